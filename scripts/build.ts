@@ -1,0 +1,39 @@
+// Builds each entry into one CommonJS file, so that a command loads only the code it runs.
+import { basename, resolve } from 'node:path';
+import { build, type Plugin } from 'esbuild';
+import { parserOnly } from './parser-only.js';
+
+const BUNDLES: Record<string, string> = {
+  cli: 'src/cli/main.ts',
+  engine: 'src/engine.ts',
+};
+
+/** An import of another bundle's entry loads that bundle, so no code is shipped twice. */
+const linkBundles: Plugin = {
+  name: 'link-bundles',
+  setup(bundler) {
+    const names = new Map(Object.entries(BUNDLES).map(([name, entry]) => [resolve(entry), name]));
+    const stems = [...names.keys()].map((entry) => basename(entry, '.ts'));
+    bundler.onResolve({ filter: new RegExp(`^\\..*/(${stems.join('|')})\\.js$`) }, ({ path, resolveDir }) => {
+      const name = names.get(resolve(resolveDir, path.replace(/\.js$/, '.ts')));
+      return name ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+  },
+};
+
+await build({
+  entryPoints: BUNDLES,
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  format: 'cjs',
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  minify: !process.argv.includes('--readable'),
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
+  plugins: [linkBundles, parserOnly],
+  logLevel: 'warning',
+});

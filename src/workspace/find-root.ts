@@ -1,0 +1,30 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
+
+export function* foldersUpFrom(start: string): Generator<string> {
+  for (let folder = start; ; folder = dirname(folder)) {
+    yield folder;
+    if (dirname(folder) === folder) return;
+  }
+}
+
+function isWorkspaceRoot(folder: string): boolean {
+  if (existsSync(join(folder, 'pnpm-workspace.yaml'))) return true;
+  const manifest = join(folder, 'package.json');
+  return existsSync(manifest) && /"workspaces"\s*:\s*[[{]/.test(readFileSync(manifest, 'utf8'));
+}
+
+/** The folder that holds all code that can share packages with the targets. It never lies above the repository. */
+export function findRoot(targets: string[]): string {
+  const folders = targets.map((target) => (statSync(target).isDirectory() ? target : dirname(target)));
+  const holdsAll = (parent: string): boolean =>
+    folders.every((folder) => folder === parent || folder.startsWith(parent.endsWith(sep) ? parent : parent + sep));
+  const common = [...foldersUpFrom(folders[0] ?? '.')].find(holdsAll) ?? sep;
+  let nearestPackage: string | undefined;
+  for (const folder of foldersUpFrom(common)) {
+    if (isWorkspaceRoot(folder)) return folder;
+    if (existsSync(join(folder, 'package.json'))) nearestPackage ??= folder;
+    if (existsSync(join(folder, '.git'))) break;
+  }
+  return nearestPackage ?? common;
+}

@@ -1,0 +1,94 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { UsageError } from '../core/usage-error.js';
+import { findRoot } from './find-root.js';
+import { listFiles } from './list-files.js';
+
+/** One version of a file. The engine keeps its parse for as long as the workspace hands out the same object. */
+export interface Document {
+  readonly path: string;
+  /** With its byte order mark, if it has one. */
+  readonly text: string;
+  /** If false, `text` is fit only for searching. */
+  readonly isUtf8: boolean;
+}
+
+export interface WorkspaceOptions {
+  /** What relative paths and globs start from. Default: the working directory. */
+  cwd?: string;
+  /** Files and folders that may change. Default: `cwd`. The rest of the project is only read. */
+  paths?: string[];
+  /** Globs of files that must not change. */
+  ignore?: string[];
+}
+
+/** The files of a project as the planner sees them: each read once, and never written. */
+export class Workspace {
+  constructor(
+    /** Absolute, with links resolved. All other paths are relative to it, with forward slashes. */
+    readonly root: string,
+    /** Every file that the project's ignore rules let through. */
+    readonly paths: Set<string>,
+    /** Whether the user asked for this file to be migrated. */
+    readonly isTarget: (path: string) => boolean,
+    private readonly documents = new Map<string, Document | undefined>(),
+  ) {}
+
+  /** Also reads files that are not in `paths`, such as the manifest of an installed package. */
+  read(path: string): Document | undefined {
+    if (!this.documents.has(path)) this.documents.set(path, this.readFromDisk(path));
+    return this.documents.get(path);
+  }
+
+  /** Uses `text` in place of what is on disk, as for an editor's unsaved buffer. */
+  override(path: string, text: string): void {
+    this.paths.add(path);
+    if (this.documents.get(path)?.text !== text) this.documents.set(path, { path, text, isUtf8: true });
+  }
+
+  /** Reads the file from disk again when it is next needed. */
+  forget(path: string): void {
+    this.documents.delete(path);
+  }
+
+  /** A copy that can be given other texts and targets without touching this one. */
+  fork(isTarget = this.isTarget): Workspace {
+    return new Workspace(this.root, new Set(this.paths), isTarget, new Map(this.documents));
+  }
+
+  private readFromDisk(path: string): Document | undefined {
+    try {
+      const bytes = readFileSync(`${this.root}/${path}`);
+      return { path, text: bytes.toString(), isUtf8: isUtf8(bytes) };
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'EISDIR') return undefined;
+      throw new UsageError(`Cannot read ${path}: ${message}`);
+    }
+  }
+}
+
+export function toPosix(path: string): string {
+  return sep === '/' ? path : path.replaceAll(sep, '/');
+}
+
+export function loadWorkspace(options: WorkspaceOptions = {}): Workspace {
+  const cwd = realpathSync(options.cwd ?? '.');
+  const targets = (options.paths?.length ? options.paths : ['.']).map((path) => {
+    const absolute = resolve(cwd, path);
+    if (!existsSync(absolute)) throw new UsageError(`${path} does not exist`);
+    return realpathSync(absolute);
+  });
+  const root = findRoot(targets);
+  const prefixes = targets.map((target) => toPosix(relative(root, target)));
+  const globs = (options.ignore ?? []).map((glob) => glob.replace(/^\.\/|\/$/g, ''));
+  // As in .gitignore, a glob also covers what is below it, and one with no slash applies in every folder.
+  const patterns = globs.flatMap((glob) => [glob, `${glob}/**`].map((it) => (glob.includes('/') ? it : `**/${it}`)));
+  const isIgnored = patterns.length > 0 ? picomatch(patterns, { dot: true }) : undefined;
+  const isTarget = (path: string): boolean =>
+    prefixes.some((prefix) => prefix === '' || path === prefix || path.startsWith(`${prefix}/`)) &&
+    !isIgnored?.(toPosix(relative(cwd, join(root, path))));
+  return new Workspace(root, new Set(listFiles(root, prefixes)), isTarget);
+}
