@@ -6,6 +6,7 @@ import { parserOnly } from './parser-only.js';
 const BUNDLES: Record<string, string> = {
   cli: 'src/cli/main.ts',
   engine: 'src/engine.ts',
+  members: 'src/write/workspace-members.ts',
 };
 
 /** An import of another bundle's entry loads that bundle, so no code is shipped twice. */
