@@ -1,3 +1,39 @@
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { isUsageError } from '../core/usage-error.js';
+import { printableLines } from '../report/escape.js';
+import { addMigrateCommand } from './migrate-command.js';
+import { addRulesCommand } from './rules-command.js';
 
-new Command('mcp-migrate').description('Move a project from MCP TypeScript SDK v1 to v2').parse();
+const COULD_NOT_RUN = 2;
+
+function fail(error: unknown): void {
+  // Commander has printed its own message, or the help.
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+    return;
+  }
+  const { message, stack, syscall } = error as NodeJS.ErrnoException;
+  const isExpected = isUsageError(error) || syscall !== undefined;
+  const detail = process.env.MCP_MIGRATE_DEBUG ? stack : `${message}\nSet MCP_MIGRATE_DEBUG=1 to see where.`;
+  process.stderr.write(
+    `${printableLines(isExpected ? `error: ${message}` : `internal error: ${detail}`).join('\n')}\n`,
+  );
+  process.exitCode = COULD_NOT_RUN;
+}
+
+// A reader such as `head` may close the pipe before the report ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || fail(error));
+
+const program = new Command('mcp-migrate')
+  .description('Move a project from MCP TypeScript SDK v1 to v2.')
+  .version(manifest.version)
+  .enablePositionalOptions()
+  .exitOverride()
+  .showHelpAfterError('Run `mcp-migrate --help` for usage.')
+  .addHelpText('after', '\nExit codes: 0 finished, 1 something is left to do, 2 could not run.');
+
+addMigrateCommand(program);
+addRulesCommand(program);
+
+program.parseAsync().catch(fail);

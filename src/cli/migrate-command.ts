@@ -1,0 +1,42 @@
+import { type Command, Option } from 'commander';
+
+export interface MigrateOptions {
+  dryRun?: boolean;
+  check?: boolean;
+  only?: string[];
+  skip?: string[];
+  ignore?: string[];
+  zod?: 'keep' | 'upgrade';
+  partial?: boolean;
+  stateless?: boolean;
+  install?: boolean;
+  force?: boolean;
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function collectList(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').map((id) => id.trim())];
+}
+
+/** Makes migrating what the program does when it is given no command. */
+export function addMigrateCommand(program: Command): void {
+  program
+    .argument('[paths...]', 'files and folders to migrate (default: .)')
+    .option('--dry-run', 'write nothing, and print a diff for `git apply`')
+    .option('--check', 'write nothing, and exit with 1 if anything would change')
+    .option('--only <ids>', 'apply just these rules, separated by commas', collectList)
+    .option('--skip <ids>', 'leave out these rules', collectList)
+    .option('--ignore <glob>', 'do not change these files (repeatable)', collect)
+    .addOption(new Option('--zod <choice>', 'keep zod 3 or upgrade to zod 4').choices(['keep', 'upgrade']))
+    .option('--partial', 'migrate the rest of a package that must keep a part on v1')
+    .option('--stateless', 'also move the serving code to the 2026-07-28 protocol')
+    .addOption(new Option('--install', "then run the project's package manager").conflicts(['dryRun', 'check']))
+    .option('--force', 'also change files that have uncommitted changes')
+    .action(async (paths: string[], options: MigrateOptions) => {
+      const { migrate } = await import('./migrate.js');
+      process.exitCode = await migrate(paths, options);
+    });
+}

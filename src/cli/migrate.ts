@@ -1,0 +1,75 @@
+import { realpathSync } from 'node:fs';
+import type { Plan } from '../core/plan.js';
+import { UsageError } from '../core/usage-error.js';
+import { patchBase, renderDiff } from '../report/diff.js';
+import { printable } from '../report/escape.js';
+import { exitCodeOf, type Install, type Outcome } from '../report/outcome.js';
+import { diffForTerminal, renderText } from '../report/text.js';
+import { type ApplyResult, applyPlan } from '../write/apply-plan.js';
+import { installsFor, runInstall } from '../write/install.js';
+import { recoverProject, refuseIfInterrupted, wasInterrupted } from '../write/journal.js';
+import type { MigrateOptions } from './migrate-command.js';
+import { usesColor, withProgress } from './terminal.js';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+async function makePlan(paths: string[], options: MigrateOptions, mayWrite: boolean): Promise<Plan> {
+  const { loadWorkspace, planMigration } = await import('../engine.js');
+  const { ignore, only, skip, zod, partial, stateless } = options;
+  let workspace = loadWorkspace({ paths, ignore });
+  if (!mayWrite) refuseIfInterrupted(workspace.root);
+  if (wasInterrupted(workspace.root)) {
+    process.stderr.write('An earlier run was stopped while it wrote. Finishing it.\n');
+    await recoverProject(workspace.root);
+    workspace = loadWorkspace({ paths, ignore });
+  }
+  return withProgress((onProgress) => planMigration(workspace, { only, skip, zod, partial, stateless, onProgress }));
+}
+
+/** Ctrl-C must not end the process between two files, so it becomes a request to stop. */
+async function writeWhole(plan: Plan, force: boolean | undefined): Promise<ApplyResult> {
+  const controller = new AbortController();
+  const stop = (): void => controller.abort(new UsageError('Interrupted. Nothing was changed.'));
+  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  try {
+    return await applyPlan(plan, { force, signal: controller.signal });
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+  }
+}
+
+/** Returns the installs that failed. */
+async function installAll(installs: Install[]): Promise<Install[]> {
+  const failed: Install[] = [];
+  for (const install of installs) {
+    const label = printable(`\`${install.manager} install\` in ${install.folder}`);
+    process.stderr.write(`Running ${label}\n`);
+    const failure = await runInstall(install);
+    if (!failure) continue;
+    process.stderr.write(`${label} failed: ${failure}\n`);
+    failed.push(install);
+  }
+  return failed;
+}
+
+function print(outcome: Outcome): void {
+  const { stdout, stderr } = process;
+  if (outcome.mode === 'dry-run') {
+    const diff = renderDiff(outcome.plan, patchBase(outcome.plan, outcome.cwd));
+    stdout.write(stdout.isTTY ? diffForTerminal(diff, usesColor(stdout)) : diff);
+  }
+  const stream = outcome.mode === 'dry-run' ? stderr : stdout;
+  stream.write(renderText(outcome, usesColor(stream)));
+}
+
+/** Plans, writes and reports. Returns the exit code. */
+export async function migrate(paths: string[], options: MigrateOptions): Promise<number> {
+  const mode = options.check ? 'check' : options.dryRun ? 'dry-run' : 'write';
+  const plan = await makePlan(paths, options, mode === 'write');
+  const installs = await installsFor(plan);
+  const outcome: Outcome = { plan, mode, cwd: realpathSync('.'), installs, stateless: options.stateless };
+  if (mode === 'write') outcome.undoPatch = (await writeWhole(plan, options.force)).undoPatch;
+  if (options.install) outcome.installs = await installAll(installs);
+  print(outcome);
+  return exitCodeOf(outcome) || (options.install && outcome.installs.length > 0 ? 1 : 0);
+}

@@ -1,0 +1,34 @@
+import { join, relative } from 'node:path';
+import { isInside } from '../write/project-path.js';
+import { repositoryOf } from '../write/repository.js';
+import { patchBase } from './diff.js';
+import { shellWord } from './escape.js';
+import { findingsWith, isComplete, type Outcome } from './outcome.js';
+
+/** `git apply`, run where it sees every file of the patch: from a subfolder, it skips the others in silence. */
+export function applyCommand({ plan, cwd }: Outcome, base = patchBase(plan, cwd)): string {
+  const seesAll = repositoryOf(cwd) === base && plan.changes.every(({ path }) => isInside(cwd, join(plan.root, path)));
+  return cwd === base || seesAll ? 'git apply' : `git -C ${shellWord(relative(cwd, base))} apply`;
+}
+
+export function installCommand({ installs, cwd }: Outcome): string {
+  const commands = installs.map(({ folder, manager }) =>
+    folder === cwd ? `${manager} install` : `(cd ${shellWord(relative(cwd, folder))} && ${manager} install)`,
+  );
+  return commands.join(' && ');
+}
+
+export function nextStep(outcome: Outcome): string {
+  const { plan, mode, installs } = outcome;
+  const install = installs.length > 0 ? `\`${installCommand(outcome)}\`` : undefined;
+  if (mode !== 'write' && plan.changes.length > 0) {
+    const apply = mode === 'dry-run' ? ` or pipe the diff to \`${applyCommand(outcome)}\`` : '';
+    return `Next: run again without --${mode}${apply}${install ? `, then run ${install}` : ''}`;
+  }
+  if (!isComplete(plan)) {
+    const what = findingsWith(plan, 'todo').length > 0 ? 'fix the places above' : 'remove what holds the package back';
+    return `Next: ${install ? `run ${install}, ` : ''}${what}, then run mcp-migrate again`;
+  }
+  if (install) return `Next: run ${install}`;
+  return plan.changes.length > 0 ? 'Next: review the changes and run your tests' : '';
+}

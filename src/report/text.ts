@@ -1,0 +1,80 @@
+import { createColors } from 'picocolors';
+import type { Finding } from '../core/plan.js';
+import { printable, printableLines, shellWord } from './escape.js';
+import { applyCommand, nextStep } from './next-step.js';
+import {
+  findingsWith,
+  groupByCause,
+  heldBackLines,
+  isComplete,
+  type Outcome,
+  pathFrom,
+  placeOf,
+  verdictOf,
+  zodLines,
+} from './outcome.js';
+
+const PLACES_PER_NOTICE = 5;
+
+type Colors = ReturnType<typeof createColors>;
+
+function indented(indent: string, text: string | undefined): string[] {
+  return text ? printableLines(text).map((line) => indent + line) : [];
+}
+
+function causes(outcome: Outcome, findings: Finding[], limit: number, colors: Colors): string[] {
+  return groupByCause(findings).flatMap(({ rule, message, advice, findings }) => [
+    `  ${printable(message)} ${colors.dim(`[${rule}]`)}`,
+    ...findings
+      .slice(0, limit)
+      .flatMap((finding) => [
+        `    ${colors.cyan(printable(placeOf(outcome, finding)))}`,
+        ...indented('      ', advice ? undefined : finding.advice),
+      ]),
+    ...(findings.length > limit ? [`    and ${findings.length - limit} more`] : []),
+    ...indented('    ', advice),
+  ]);
+}
+
+/** The summary for a person at a terminal. Its last line is the next step. */
+export function renderText(outcome: Outcome, useColor = false): string {
+  const { plan, mode, cwd, undoPatch, verification } = outcome;
+  const colors = createColors(useColor);
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [colors.bold(title), ...lines] : [];
+  const pending = mode === 'check' ? plan.changes.map(({ path }) => `  ${printable(pathFrom(cwd, plan, path))}`) : [];
+  const undo = undoPatch && `To undo: ${applyCommand(outcome, undoPatch.base)} -R ${shellWord(undoPatch.path)}`;
+  const offersStateless = plan.statelessApplies && !outcome.stateless;
+  const sections = [
+    [
+      (isComplete(plan) ? colors.green : colors.yellow)(verdictOf(outcome)),
+      ...[...zodLines(outcome), ...heldBackLines(outcome)].map(printable),
+    ],
+    section('Would change', pending),
+    section('Left to do', causes(outcome, findingsWith(plan, 'todo'), Infinity, colors)),
+    section('Notices', causes(outcome, findingsWith(plan, 'notice'), PLACES_PER_NOTICE, colors)),
+    verification ? [verification.report.trimEnd()] : [],
+    [
+      offersStateless ? 'Optional: --stateless also moves the serving code to the 2026-07-28 protocol.' : '',
+      undo ?? '',
+      nextStep(outcome),
+    ]
+      .filter(Boolean)
+      .map(printable),
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => `${lines.join('\n')}\n`)
+    .join('\n');
+}
+
+/** A diff to read on a terminal, where the source's own escape codes must not act. */
+export function diffForTerminal(diff: string, useColor: boolean): string {
+  const colors = createColors(useColor);
+  const paint = (line: string): string => {
+    if (/^(diff |--- |\+\+\+ |new file )/.test(line)) return colors.bold(line);
+    if (line.startsWith('@@')) return colors.cyan(line);
+    return line.startsWith('+') ? colors.green(line) : line.startsWith('-') ? colors.red(line) : line;
+  };
+  return printableLines(diff).map(paint).join('\n');
+}
