@@ -1,11 +1,20 @@
 // Builds each entry into one CommonJS file, so that a command loads only the code it runs.
+import { writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { writeDeclarations } from './declarations.js';
+import { writeEntries } from './entries.js';
+import { NOTICES_FILE, noticesFor } from './notices.js';
 import { parserOnly } from './parser-only.js';
 
 const BUNDLES: Record<string, string> = {
   cli: 'src/cli/main.ts',
   engine: 'src/engine.ts',
+  library: 'src/index.ts',
+  lsp: 'src/lsp/language-server.ts',
+  jscodeshift: 'src/jscodeshift/transform.ts',
+  planner: 'src/jscodeshift/planner.ts',
+  action: 'src/action/run-step.ts',
   members: 'src/write/workspace-members.ts',
 };
 
@@ -22,7 +31,7 @@ const linkBundles: Plugin = {
   },
 };
 
-await build({
+const { metafile } = await build({
   entryPoints: BUNDLES,
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
@@ -36,5 +45,10 @@ await build({
   define: { 'import.meta.url': 'bundleUrl' },
   banner: { js: "'use strict';const bundleUrl=require('node:url').pathToFileURL(__filename).href;" },
   plugins: [linkBundles, parserOnly],
+  metafile: true,
   logLevel: 'warning',
 });
+
+writeEntries();
+writeDeclarations('src/index.ts', 'dist/types');
+writeFileSync(`dist/${NOTICES_FILE}`, noticesFor(metafile));

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { isUsageError } from '../core/usage-error.js';
 import { printableLines } from '../report/escape.js';
+import { addLspCommand } from './lsp-command.js';
 import { addMigrateCommand } from './migrate-command.js';
 import { addRulesCommand } from './rules-command.js';
 
@@ -35,5 +36,6 @@ const program = new Command('mcp-migrate')
 
 addMigrateCommand(program);
 addRulesCommand(program);
+addLspCommand(program);
 
 program.parseAsync().catch(fail);

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { FORMATS, type Format } from '../report/formats.js';
 
 export interface MigrateOptions {
   dryRun?: boolean;
@@ -11,7 +12,11 @@ export interface MigrateOptions {
   stateless?: boolean;
   install?: boolean;
   force?: boolean;
+  format?: Format;
+  stdinFilepath?: string;
 }
+
+const WHOLE_PROJECT_OPTIONS = ['dryRun', 'check', 'format', 'install', 'verify'];
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -35,7 +40,19 @@ export function addMigrateCommand(program: Command): void {
     .option('--stateless', 'also move the serving code to the 2026-07-28 protocol')
     .addOption(new Option('--install', "then run the project's package manager").conflicts(['dryRun', 'check']))
     .option('--force', 'also change files that have uncommitted changes')
+    .addOption(new Option('--format <name>', 'what to print (default: text, or diff for --dry-run)').choices(FORMATS))
+    .addOption(
+      new Option('--stdin-filepath <path>', 'filter this one file from stdin to stdout').conflicts(
+        WHOLE_PROJECT_OPTIONS,
+      ),
+    )
     .action(async (paths: string[], options: MigrateOptions) => {
+      if (options.stdinFilepath !== undefined) {
+        if (paths.length > 0) program.error('error: --stdin-filepath takes no other path');
+        const { filterStdin } = await import('./filter-stdin.js');
+        process.exitCode = await filterStdin(options.stdinFilepath, options);
+        return;
+      }
       const { migrate } = await import('./migrate.js');
       process.exitCode = await migrate(paths, options);
     });

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import type { Plan } from '../core/plan.js';
 import { UsageError } from '../core/usage-error.js';
-import { patchBase, renderDiff } from '../report/diff.js';
 import { printable } from '../report/escape.js';
+import { type Format, render } from '../report/formats.js';
 import { exitCodeOf, type Install, type Outcome } from '../report/outcome.js';
 import { diffForTerminal, renderText } from '../report/text.js';
 import { type ApplyResult, applyPlan } from '../write/apply-plan.js';
@@ -52,14 +52,15 @@ async function installAll(installs: Install[]): Promise<Install[]> {
   return failed;
 }
 
-function print(outcome: Outcome): void {
+async function print(outcome: Outcome, format: Format): Promise<void> {
   const { stdout, stderr } = process;
-  if (outcome.mode === 'dry-run') {
-    const diff = renderDiff(outcome.plan, patchBase(outcome.plan, outcome.cwd));
-    stdout.write(stdout.isTTY ? diffForTerminal(diff, usesColor(stdout)) : diff);
+  if (format !== 'text') {
+    const report = await render(outcome, format);
+    stdout.write(format === 'diff' && stdout.isTTY ? diffForTerminal(report, usesColor(stdout)) : report);
   }
-  const stream = outcome.mode === 'dry-run' ? stderr : stdout;
-  stream.write(renderText(outcome, usesColor(stream)));
+  // A diff cannot say what is left to do, so the summary goes beside it.
+  const stream = format === 'text' ? stdout : format === 'diff' ? stderr : undefined;
+  stream?.write(renderText(outcome, usesColor(stream)));
 }
 
 /** Plans, writes and reports. Returns the exit code. */
@@ -70,6 +71,7 @@ export async function migrate(paths: string[], options: MigrateOptions): Promise
   const outcome: Outcome = { plan, mode, cwd: realpathSync('.'), installs, stateless: options.stateless };
   if (mode === 'write') outcome.undoPatch = (await writeWhole(plan, options.force)).undoPatch;
   if (options.install) outcome.installs = await installAll(installs);
-  print(outcome);
-  return exitCodeOf(outcome) || (options.install && outcome.installs.length > 0 ? 1 : 0);
+  outcome.installFailed = options.install && outcome.installs.length > 0;
+  await print(outcome, options.format ?? (options.dryRun ? 'diff' : 'text'));
+  return exitCodeOf(outcome);
 }

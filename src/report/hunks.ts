@@ -58,7 +58,10 @@ export function hunksOf(change: FileChange): string {
   const groups: Replacement[][] = [];
   for (const replacement of replacements(change, lines)) {
     const previous = groups.at(-1)?.at(-1);
-    if (previous && replacement.line - endOf(previous) <= 2 * CONTEXT) groups.at(-1)?.push(replacement);
+    if (previous && replacement.line === endOf(previous)) {
+      for (const line of replacement.removed) previous.removed.push(line);
+      for (const line of replacement.added) previous.added.push(line);
+    } else if (previous && replacement.line - endOf(previous) <= 2 * CONTEXT) groups.at(-1)?.push(replacement);
     else groups.push([replacement]);
   }
   const span = (start: number, length: number): string => `${length === 0 ? start : start + 1},${length}`;

@@ -22,6 +22,7 @@ export interface Outcome {
   cwd: string;
   /** The installs that the user has yet to run. */
   installs: Install[];
+  installFailed?: boolean;
   /** Whether `--stateless` was given. */
   stateless?: boolean;
   /** The patch that undoes the run, where git cannot. */
@@ -39,8 +40,8 @@ export function isComplete(plan: Plan): boolean {
   return findingsWith(plan, 'todo').length === 0 && plan.packages.every(({ heldBack }) => !heldBack);
 }
 
-export function exitCodeOf({ plan, mode, verification }: Outcome): 0 | 1 | 2 {
-  const isPending = !isComplete(plan) || (mode === 'check' && plan.changes.length > 0);
+export function exitCodeOf({ plan, mode, verification, installFailed }: Outcome): 0 | 1 | 2 {
+  const isPending = !isComplete(plan) || installFailed || (mode === 'check' && plan.changes.length > 0);
   return verification?.exitCode || (isPending ? 1 : 0);
 }
 
@@ -107,7 +108,7 @@ export function zodLines({ plan, cwd }: Outcome): string[] {
   });
 }
 
-export function heldBackLines({ plan, cwd }: Outcome): string[] {
+export function heldBackLines({ plan, cwd }: Pick<Outcome, 'plan' | 'cwd'>): string[] {
   return plan.packages.flatMap(({ heldBack, name, folder }) => {
     const path = pathFrom(cwd, plan, folder);
     const label = path === '.' ? (name ?? 'This package') : name ? `${name} (${path})` : path;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import type { FileChange, Plan } from '../core/plan.js';
 import { UsageError } from '../core/usage-error.js';
+import { isRunning } from './process-state.js';
 import { StagedFile } from './staged-file.js';
 
 const JOURNAL = '.mcp-migrate-journal';
@@ -42,14 +43,6 @@ function readJournal(root: string): Journal {
   }
 }
 
-function isAnotherProcess(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
-
 export function wasInterrupted(root: string): boolean {
   return existsSync(join(root, JOURNAL));
 }
@@ -71,7 +64,7 @@ export async function recoverProject(root: string): Promise<void> {
   const { pid, entries } = readJournal(root);
   // The writer may be alive and about to finish. Ids are reused, so the wait has an end.
   const deadline = Date.now() + LONGEST_WRITE_MS;
-  while (wasInterrupted(root) && isAnotherProcess(pid) && Date.now() < deadline) await setTimeout(50);
+  while (wasInterrupted(root) && pid !== process.pid && isRunning(pid) && Date.now() < deadline) await setTimeout(50);
   if (!wasInterrupted(root)) return;
   const files = entries.map((entry, index) => [new StagedFile(root, entry.path, index), entry] as const);
   if (!files.every(([file, { after }]) => file.holds(after))) revertAll(files);

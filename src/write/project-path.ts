@@ -7,16 +7,21 @@ export function isInside(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
+export function nearestExisting(absolute: string): string {
+  for (const candidate of foldersUpFrom(absolute)) if (existsSync(candidate)) return candidate;
+  return absolute;
+}
+
+/** Resolves links in as much of the path as exists. */
+export function realPathOf(absolute: string): string {
+  const existing = nearestExisting(absolute);
+  return join(realpathSync(existing), absolute.slice(existing.length));
+}
+
 /** Where a write to `path` lands once links are followed. Throws if that is not among the project's own files. */
 export function writablePath(root: string, path: string): string {
-  const absolute = join(root, path);
-  let real = absolute;
-  for (const existing of foldersUpFrom(absolute)) {
-    if (!existsSync(existing)) continue;
-    real = realpathSync.native(existing) + absolute.slice(existing.length);
-    break;
-  }
-  const realRoot = realpathSync.native(root);
+  const real = realPathOf(join(root, path));
+  const realRoot = realpathSync(root);
   if (!isInside(realRoot, real) || real.slice(realRoot.length).toLowerCase().split(sep).includes('.git')) {
     throw new UsageError(`${path} leads outside the project, to ${real}`);
   }

@@ -1,0 +1,24 @@
+import { UsageError } from '../core/usage-error.js';
+
+/** action.yml hands each input over in the environment, so that no shell ever reads one as code. */
+export function input(name: string): string {
+  return process.env[`INPUT_${name.toUpperCase().replaceAll('-', '_')}`]?.trim() ?? '';
+}
+
+export function choiceInput<Choice extends string>(name: string, choices: Choice[]): Choice | undefined {
+  const choice = choices.find((candidate) => candidate === input(name).toLowerCase());
+  if (!choice && input(name)) throw new UsageError(`The input "${name}" must be ${choices.join(' or ')}`);
+  return choice;
+}
+
+export function flagInput(name: string): boolean {
+  return choiceInput(name, ['true', 'false']) === 'true';
+}
+
+export function listInput(name: string, separator = /\n/): string[] | undefined {
+  const items = input(name)
+    .split(separator)
+    .map((item) => item.trim())
+    .filter(Boolean);
+  return items.length > 0 ? items : undefined;
+}

@@ -1,0 +1,41 @@
+import { appendFileSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { loadWorkspace, planMigration } from '../engine.js';
+import { render } from '../report/formats.js';
+import { COMMENT_LIMIT, renderMarkdown, SUMMARY_LIMIT } from '../report/markdown.js';
+import { exitCodeOf, findingsWith, isComplete, type Outcome } from '../report/outcome.js';
+import { choiceInput, flagInput, listInput } from './inputs.js';
+
+/** Plans once, and from that plan writes the summary, the annotations, the patch and the comment's text. */
+export async function reportStep(): Promise<void> {
+  const { GITHUB_STEP_SUMMARY, GITHUB_OUTPUT, RUNNER_TEMP } = process.env;
+  const [check, verify] = [flagInput('check'), flagInput('verify')];
+  const workspace = loadWorkspace({ paths: listInput('paths'), ignore: listInput('ignore') });
+  const plan = planMigration(workspace, {
+    only: listInput('only', /[\s,]/),
+    skip: listInput('skip', /[\s,]/),
+    zod: choiceInput('zod', ['keep', 'upgrade']),
+    partial: flagInput('partial'),
+    stateless: flagInput('stateless'),
+  });
+  const outcome: Outcome = { plan, mode: 'check', cwd: realpathSync('.'), installs: [] };
+  if (verify) throw new Error('VERIFY');
+
+  const folder = mkdtempSync(join(RUNNER_TEMP ?? tmpdir(), 'mcp-migrate-'));
+  const [patch, comment] = [join(folder, 'mcp-migrate.patch'), join(folder, 'comment.md')];
+  writeFileSync(patch, await render(outcome, 'diff'));
+  writeFileSync(comment, renderMarkdown(outcome, COMMENT_LIMIT));
+  process.stdout.write(await render(outcome, 'github'));
+  if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, renderMarkdown(outcome, SUMMARY_LIMIT));
+  const outputs = {
+    changed: plan.changes.length > 0,
+    left: findingsWith(plan, 'todo').length,
+    patch,
+    comment,
+    pending: plan.changes.length > 0 || !isComplete(plan),
+    failed: Boolean(check ? exitCodeOf(outcome) : outcome.verification?.exitCode),
+  };
+  const lines = Object.entries(outputs).map(([name, value]) => `${name}=${value}\n`);
+  if (GITHUB_OUTPUT) appendFileSync(GITHUB_OUTPUT, lines.join(''));
+}

@@ -1,0 +1,15 @@
+import type { Finding, Range } from '../core/plan.js';
+import type { Outcome } from './outcome.js';
+
+/** The findings that have a place on disk now: once the plan is written, what it fixed is gone. */
+export function openFindings({ plan, mode }: Outcome): Finding[] {
+  return plan.findings.filter(({ status }) => status !== 'fixed' || mode !== 'write');
+}
+
+export function rangeOf({ mode }: Outcome, { range, positionAfter }: Finding): Range {
+  return mode === 'write' ? { start: positionAfter, end: positionAfter } : range;
+}
+
+export function fullMessage({ message, advice }: Finding): string {
+  return advice ? `${message}\n${advice}` : message;
+}
