@@ -15,6 +15,9 @@ const BUNDLES: Record<string, string> = {
   jscodeshift: 'src/jscodeshift/transform.ts',
   planner: 'src/jscodeshift/planner.ts',
   action: 'src/action/run-step.ts',
+  host: 'src/runtime/child/host.ts',
+  'import-hook': 'src/runtime/child/import-hook.ts',
+  serve: 'src/runtime/serve.ts',
   members: 'src/write/workspace-members.ts',
 };
 

@@ -5,6 +5,7 @@ import { printableLines } from '../report/escape.js';
 import { addLspCommand } from './lsp-command.js';
 import { addMigrateCommand } from './migrate-command.js';
 import { addRulesCommand } from './rules-command.js';
+import { addServeCommand } from './serve-command.js';
 
 const COULD_NOT_RUN = 2;
 
@@ -37,5 +38,6 @@ const program = new Command('mcp-migrate')
 addMigrateCommand(program);
 addRulesCommand(program);
 addLspCommand(program);
+addServeCommand(program);
 
 program.parseAsync().catch(fail);

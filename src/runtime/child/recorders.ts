@@ -1,0 +1,146 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inspect } from 'node:util';
+import { type Call, RECORDING_MARK, type Recording } from '../messages.js';
+import { type AnyFunction, type LowLevelServer, type SdkExports, wrapMethod } from './sdk-shapes.js';
+
+type Answer = (text: string) => unknown;
+
+/** The result that carries a recording, for each method that runs a handler. An error skips output validation. */
+const ANSWERS = {
+  'tools/call': (text) => ({ content: [{ type: 'text', text }], isError: true }),
+  'prompts/get': (text) => ({ messages: [{ role: 'user', content: { type: 'text', text } }] }),
+  'resources/read': (text) => ({ contents: [{ uri: 'recording:///', text }] }),
+  'completion/complete': (text) => ({ completion: { values: [text] } }),
+} satisfies Record<string, Answer>;
+
+const REGISTRATIONS: Record<string, keyof typeof ANSWERS> = {
+  tool: 'tools/call',
+  registerTool: 'tools/call',
+  prompt: 'prompts/get',
+  registerPrompt: 'prompts/get',
+  resource: 'resources/read',
+  registerResource: 'resources/read',
+};
+
+/** Inside these, `McpServer` sets the handlers that parse arguments and then call the user's. */
+const SDK_DISPATCHERS = [
+  'setToolRequestHandlers',
+  'setPromptRequestHandlers',
+  'setResourceRequestHandlers',
+  'setCompletionRequestHandler',
+];
+
+/** Keeps apart what JSON would blur, such as a `Date` and its text. */
+function encode(recording: Recording): string {
+  const json = JSON.stringify(recording, function (this: Record<string, unknown>, key, value) {
+    const original = this[key];
+    if (original instanceof URL) return `URL(${original.href})`;
+    if (original instanceof Date) return `Date(${value})`;
+    const isSpecial =
+      typeof original === 'bigint' ||
+      (typeof original === 'number' && !Number.isFinite(original)) ||
+      [Map, Set, RegExp].some((type) => original instanceof type);
+    return isSpecial ? `<${inspect(original, { depth: null, sorted: true, breakLength: Infinity })}>` : value;
+  });
+  return RECORDING_MARK + json;
+}
+
+/** Stand-ins for the user's handlers, which answer with the arguments that they got. */
+export class Recorders {
+  isOn = true;
+  private isInsideSdk = false;
+  private readonly recordedTools = new WeakMap<LowLevelServer, Set<unknown>>();
+
+  /** With a delay, calls that are sent together are sure to overlap. */
+  constructor(private readonly delayMs: number) {}
+
+  install({ Server, McpServer, ResourceTemplate, completable }: SdkExports): SdkExports {
+    for (const name of SDK_DISPATCHERS) {
+      wrapMethod(McpServer?.prototype, name, (_self, args, real) => {
+        const wasInside = this.isInsideSdk;
+        this.isInsideSdk = true;
+        try {
+          return real(...args);
+        } finally {
+          this.isInsideSdk = wasInside;
+        }
+      });
+    }
+    for (const [name, method] of Object.entries(REGISTRATIONS)) {
+      wrapMethod<{ server: LowLevelServer }>(McpServer?.prototype, name, ({ server }, args, register) =>
+        this.register(server, method, args, register),
+      );
+    }
+    wrapMethod<LowLevelServer>(Server?.prototype, 'setRequestHandler', (server, args, real) => {
+      const handler = args[1] as AnyFunction;
+      if (args.length !== 2 || typeof handler !== 'function') return real(...args);
+      return real(args[0], this.guard(handler, this.isInsideSdk ? server : undefined));
+    });
+    wrapMethod<LowLevelServer>(Server?.prototype, 'connect', (server, args, real) => {
+      this.guardFallback(server);
+      return real(...args);
+    });
+    wrapMethod(ResourceTemplate?.prototype, 'completeCallback', (_self, args, real) => this.completer(real(...args)));
+    return completable ? { completable: (schema, complete) => completable(schema, this.completer(complete)) } : {};
+  }
+
+  private register(server: LowLevelServer, method: keyof typeof ANSWERS, args: unknown[], real: AnyFunction): unknown {
+    const standIn = (value: unknown): unknown => this.standIn(value, method);
+    const noteName = (name: unknown): void => {
+      if (method === 'tools/call')
+        this.recordedTools.set(server, (this.recordedTools.get(server) ?? new Set()).add(name));
+    };
+    const registered = real(...args.map((arg, index) => (index === args.length - 1 ? standIn(arg) : arg)));
+    noteName(args[0]);
+    wrapMethod(registered as object | undefined, 'update', (_self, [updates], update) => {
+      const { callback, name } = updates as { callback?: unknown; name?: unknown };
+      noteName(name);
+      return update({ ...(updates as object), callback: standIn(callback) });
+    });
+    return registered;
+  }
+
+  private standIn(handler: unknown, method: keyof typeof ANSWERS): unknown {
+    if (typeof handler !== 'function') return handler;
+    return (...args: unknown[]) => {
+      if (!this.isOn) return handler(...args);
+      const values = args.slice(0, -1);
+      const received = method === 'resources/read' ? { uri: values[0], ...(values[1] as object) } : (values[0] ?? {});
+      return this.answer(ANSWERS[method], handler.length > args.length ? { received, starved: true } : { received });
+    };
+  }
+
+  private completer(complete: unknown): unknown {
+    if (typeof complete !== 'function') return complete;
+    return (...args: unknown[]) => (this.isOn ? [encode({ received: args[0] })] : complete(...args));
+  }
+
+  /**
+   * Holds back the requests that would reach real code. The SDK's own dispatcher for `owner` may run, but only for a
+   * tool that has a stand-in: one registered in another way, such as a task, does not.
+   */
+  private guard(handler: AnyFunction, owner?: LowLevelServer): AnyFunction {
+    return (...args) => {
+      const { method, params } = (args[0] ?? {}) as Call;
+      const isSafe = owner && (method !== 'tools/call' || this.recordedTools.get(owner)?.has(params?.name));
+      if (!this.isOn || isSafe || !Object.hasOwn(ANSWERS, method)) return handler(...args);
+      return this.answer(ANSWERS[method as keyof typeof ANSWERS], { received: params?.arguments ?? {}, raw: true });
+    };
+  }
+
+  private guardFallback(server: LowLevelServer): void {
+    let fallback = server.fallbackRequestHandler;
+    Object.defineProperty(server, 'fallbackRequestHandler', {
+      configurable: true,
+      get: () => fallback && this.guard(fallback),
+      set: (handler) => {
+        fallback = handler;
+      },
+    });
+  }
+
+  private async answer(toResult: Answer, recording: Recording): Promise<unknown> {
+    if (this.delayMs > 0) await sleep(this.delayMs);
+    return toResult(encode(recording));
+  }
+}

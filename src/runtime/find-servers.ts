@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type HostedServer, INITIALIZE } from './messages.js';
+import { ServerFailure, type ServerProcess } from './server-process.js';
+import { post } from './wire.js';
+
+const USUAL_PATHS = ['/mcp', '/sse', '/api/mcp', '/v1/mcp', '/'];
+
+/** How long an entry that is busy may take to connect a server, before other ways to get one are tried. */
+const GRACE_MS = 2000;
+
+export interface RouteOptions {
+  /** The paths at which an HTTP server serves MCP. Default: the usual ones, and those in URLs that it prints. */
+  routes?: string[];
+  /** Sent with each request to those paths. */
+  headers?: Record<string, string>;
+}
+
+/** One of the entry's own HTTP routes. */
+export interface Route {
+  /** Which of the entry's listeners has it. */
+  listener: number;
+  path: string;
+  /** Whether it is the HTTP+SSE transport of 2024, which opens with a GET. */
+  isSse: boolean;
+}
+
+export interface Found {
+  servers: HostedServer[];
+  /** The routes that built a server when they were asked. */
+  routes: Route[];
+}
+
+export function urlOf(host: ServerProcess, { listener, path }: Route): string {
+  return `http://127.0.0.1:${host.state.ports[listener]}${path}`;
+}
+
+/** Every place at which the entry might serve MCP, likeliest first. */
+export function candidateRoutes(host: ServerProcess, options: RouteOptions): Route[] {
+  const { stdout, stderr } = host.output;
+  const printed = `${stdout}\n${stderr}`.matchAll(/http:\/\/[^\s/]+((?:\/[\w-]+)*\/(?:mcp|sse))\b/g);
+  const paths = options.routes ?? [...new Set([...[...printed].map((match) => match[1] ?? ''), ...USUAL_PATHS])];
+  return host.state.ports.flatMap((_port, listener) =>
+    [false, true].flatMap((isSse) => paths.map((path) => ({ listener, path, isSse }))),
+  );
+}
+
+/** Opens as a client would, so that the app builds its server. A route that does so never answers. */
+async function knock(host: ServerProcess, route: Route, options: RouteOptions, signal: AbortSignal): Promise<number> {
+  const endpoint = { url: urlOf(host, route), headers: options.headers };
+  if (!route.isSse) return (await post(endpoint, INITIALIZE, '2025', signal)).status;
+  const headers = { accept: 'text/event-stream', ...options.headers };
+  const response = await fetch(endpoint.url, { headers, signal, redirect: 'manual' }).catch(() => undefined);
+  return response?.status ?? 0;
+}
+
+class Search {
+  readonly routes: Route[] = [];
+  readonly refusals: string[] = [];
+  readonly finished = new AbortController();
+  private knockedListeners = 0;
+
+  constructor(
+    private readonly host: ServerProcess,
+    private readonly options: RouteOptions,
+  ) {}
+
+  /** Returns once there is a server, or it is clear that there will be none. */
+  async run(): Promise<void> {
+    const { host } = this;
+    const { state } = host;
+    const hasNews = (): boolean => state.captured > 0 || state.isIdle || state.ports.length > this.knockedListeners;
+    await host.until(() => hasNews() || state.isLoaded);
+    let hasTriedExports = false;
+    while (state.captured === 0) {
+      const mayWaitLong = hasTriedExports && state.ports.length === 0;
+      await host.until(hasNews, mayWaitLong ? undefined : GRACE_MS);
+      if (state.captured > 0) break;
+      if (state.ports.length > this.knockedListeners) {
+        await this.knockAll();
+        continue;
+      }
+      if (!hasTriedExports) this.refusals.push(...(await host.run('adopt')));
+      if (state.isIdle || state.ports.length > 0) return;
+      hasTriedExports = true;
+    }
+    // Tools may be registered after the connection, and further servers started.
+    await host.until(() => state.isLoaded || state.isIdle, GRACE_MS);
+    await host.until(() => state.isIdle, 100);
+  }
+
+  private async knockAll(): Promise<void> {
+    const { host, options } = this;
+    // A server that listens first and then connects needs no knock, and one that prints its URL needs a moment.
+    await sleep(50);
+    const routes = candidateRoutes(host, options).filter(({ listener }) => listener >= this.knockedListeners);
+    this.knockedListeners = host.state.ports.length;
+    for (const route of routes) {
+      const before = host.state.captured;
+      if (options.routes ? this.routes.some(({ path }) => path === route.path) : before > 0) continue;
+      const hasBuilt = (): boolean => host.state.captured > before;
+      const status = await Promise.race([knock(host, route, options, this.finished.signal), host.until(hasBuilt)]);
+      if (status === 200) await host.until(hasBuilt, 200);
+      if (hasBuilt()) this.routes.push(route);
+      else if (status !== 404) this.refusals.push(`${route.isSse ? 'GET' : 'POST'} ${route.path} got HTTP ${status}`);
+    }
+  }
+}
+
+/** Gets hold of the entry's servers, and hosts them on `port`. */
+export async function findServers(host: ServerProcess, options: RouteOptions, port = 0): Promise<Found> {
+  const search = new Search(host, options);
+  try {
+    await host.during('starting', search.run());
+    if (host.state.captured > 0) {
+      return { servers: await host.during('starting', host.run('host', port)), routes: search.routes };
+    }
+  } finally {
+    host.group.ended.then(() => search.finished.abort());
+  }
+  const advice =
+    host.state.ports.length > 0
+      ? 'It listens, but no route built a server. Name the path with --route and any token with --header, or name a file that exports a server factory'
+      : 'It neither connects nor exports one. Name another entry; one with the SDK bundled in cannot be used';
+  const message = ['offers no MCP server', ...search.refusals, advice].join('. ');
+  throw new ServerFailure(message, host.output.stderr, true);
+}

@@ -1,0 +1,63 @@
+// A bundle of its own, for `mcp-migrate serve`.
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import { getTsconfig } from 'get-tsconfig';
+import { UsageError } from '../core/usage-error.js';
+import { loadEnvironment } from './environment.js';
+import { findServers, type RouteOptions } from './find-servers.js';
+import type { HostedServer } from './messages.js';
+import { ServerFailure, ServerProcess } from './server-process.js';
+
+export interface ServeOptions extends RouteOptions {
+  entry: string;
+  args: string[];
+  /** 0 takes any free port. */
+  port: number;
+  envFile?: string;
+  timeoutSeconds: number;
+  /** Gets each line that the server prints. */
+  onLine(line: string): void;
+}
+
+export interface Serving {
+  servers: HostedServer[];
+  /** How the server's process ended, once it has. */
+  ended: Promise<string>;
+}
+
+/** Hosts the entry's servers, with their real handlers, until this process ends. */
+export async function serve(options: ServeOptions): Promise<Serving> {
+  const cwd = process.cwd();
+  if (!existsSync(options.entry) || !statSync(options.entry).isFile()) {
+    throw new UsageError(`${options.entry} is not a file`);
+  }
+  const entry = realpathSync(resolve(options.entry));
+  const typescript = /\.([cm]?ts|[jt]sx)$/.test(entry);
+  const { variables, hide } = loadEnvironment({ ...options, cwd }, [cwd]);
+  const output = new PassThrough();
+  createInterface({ input: output }).on('line', (line) => options.onLine(hide(line)));
+  const tsconfig = typescript ? getTsconfig(dirname(entry))?.path : undefined;
+  const host = new ServerProcess({
+    entry,
+    typescript,
+    record: false,
+    capture: true,
+    args: options.args,
+    cwd,
+    env: { TSX_TSCONFIG_PATH: tsconfig, TSX_DISABLE_CACHE: '1', ...variables },
+    timeoutMs: options.timeoutSeconds * 1000,
+    onOutput: (text) => output.write(text),
+  });
+  const ended = host.group.ended.finally(() => output.end());
+  try {
+    return { servers: (await findServers(host, options, options.port)).servers, ended };
+  } catch (error) {
+    await host.stop();
+    if (!(error instanceof ServerFailure)) throw error;
+    if (error.message.includes('EADDRINUSE'))
+      throw new UsageError(`Port ${options.port} is in use. Choose another with --port`);
+    throw new UsageError(hide(`${options.entry} ${error.message}`));
+  }
+}
