@@ -18,6 +18,7 @@ const BUNDLES: Record<string, string> = {
   host: 'src/runtime/child/host.ts',
   'import-hook': 'src/runtime/child/import-hook.ts',
   serve: 'src/runtime/serve.ts',
+  verify: 'src/verify/verify.ts',
   members: 'src/write/workspace-members.ts',
 };
 

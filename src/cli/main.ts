@@ -6,6 +6,7 @@ import { addLspCommand } from './lsp-command.js';
 import { addMigrateCommand } from './migrate-command.js';
 import { addRulesCommand } from './rules-command.js';
 import { addServeCommand } from './serve-command.js';
+import { addVerifyCommand, addVerifyOptions } from './verify-command.js';
 
 const COULD_NOT_RUN = 2;
 
@@ -36,8 +37,10 @@ const program = new Command('mcp-migrate')
   .addHelpText('after', '\nExit codes: 0 finished, 1 something is left to do, 2 could not run.');
 
 addMigrateCommand(program);
+addVerifyOptions(program);
 addRulesCommand(program);
 addLspCommand(program);
+addVerifyCommand(program);
 addServeCommand(program);
 
 program.parseAsync().catch(fail);

@@ -1,7 +1,9 @@
 import { type Command, Option } from 'commander';
 import { FORMATS, type Format } from '../report/formats.js';
+import type { VerifyFlags } from './verify-command.js';
 
-export interface MigrateOptions {
+export interface MigrateOptions extends VerifyFlags {
+  verify?: boolean;
   dryRun?: boolean;
   check?: boolean;
   only?: string[];

@@ -10,6 +10,7 @@ import { installsFor, runInstall } from '../write/install.js';
 import { recoverProject, refuseIfInterrupted, wasInterrupted } from '../write/journal.js';
 import type { MigrateOptions } from './migrate-command.js';
 import { usesColor, withProgress } from './terminal.js';
+import { verifyPlan } from './verify-command.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -69,6 +70,12 @@ export async function migrate(paths: string[], options: MigrateOptions): Promise
   const plan = await makePlan(paths, options, mode === 'write');
   const installs = await installsFor(plan);
   const outcome: Outcome = { plan, mode, cwd: realpathSync('.'), installs, stateless: options.stateless };
+  if (options.verify) outcome.verification = await verifyPlan(plan, options);
+  if (mode === 'write' && outcome.verification?.exitCode) {
+    if (options.format && options.format !== 'text') await print({ ...outcome, mode: 'dry-run' }, options.format);
+    else process.stdout.write(`${outcome.verification.report}Nothing was written. --dry-run shows what was planned.\n`);
+    return exitCodeOf(outcome);
+  }
   if (mode === 'write') outcome.undoPatch = (await writeWhole(plan, options.force)).undoPatch;
   if (options.install) outcome.installs = await installAll(installs);
   outcome.installFailed = options.install && outcome.installs.length > 0;

@@ -1,0 +1,96 @@
+import { join, posix, resolve } from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
+import validRange from 'semver/ranges/valid.js';
+import { versionsOf } from './locked-versions.js';
+import { declaredIn, findInstalled, type Installed, isInside, type Package, readText } from './packages.js';
+import { type Copy, counterpartOf } from './scratch.js';
+
+/** One declared dependency, and where a copy gets it. With neither `installed` nor `specifier`, it is at `path`. */
+export interface Need {
+  folder: string;
+  name: string;
+  /** A folder to link. */
+  path?: string;
+  /** The project's own install, which fits. */
+  installed?: Installed;
+  /** What to ask the registry for. */
+  specifier?: string;
+}
+
+export interface Needs {
+  /** The package with the entry, and those of the project's own that it depends on. */
+  packages: Package[];
+  needs: Need[];
+}
+
+const TOOLING = /^(typescript$|@types\/)/;
+
+/** Development tools are many and large, so one that is missing is installed only if the code names it. */
+function usageTest(copy: Copy, packages: Package[]): (name: string) => boolean {
+  const own = [...copy.files].filter((path) => packages.some(({ folder }) => isInside(path, folder)));
+  const configs = [...copy.files].filter((path) => /(^|\/)tsconfig[^/]*\.json$/.test(path));
+  let texts: string[] | undefined;
+  return (name) => {
+    if (TOOLING.test(name)) return configs.length > 0;
+    texts ??= [...own.filter((path) => /\.[cm]?[jt]sx?$/.test(path)), ...configs].map((it) =>
+      readText(join(copy.root, it)),
+    );
+    return texts.some((text) =>
+      ["'", '"'].some((quote) => [quote, '/'].some((end) => text.includes(quote + name + end))),
+    );
+  };
+}
+
+function fits(version: string | undefined, specifier: string): boolean {
+  const range = validRange(specifier.replace(/^npm:.+@/, ''));
+  return range === null || satisfies(version ?? '', range, { includePrerelease: true });
+}
+
+/** Sorts the dependencies of `owner` into those that the project has and those that must be installed. */
+export function needsOf(copy: Copy, owner: Package): Needs {
+  const versions = versionsOf(copy);
+  const packages = [owner];
+  const needs: Need[] = [];
+  const missing: { need: Need; isRequired: boolean }[] = [];
+
+  const ownFolder = (from: Package, name: string, specifier: string, installed?: Installed): string | undefined => {
+    const [, path] = /^(?:file|link|portal):(.*)(?<!\.tgz)$/.exec(specifier) ?? [];
+    if (path !== undefined) return resolve(copy.source, from.folder, path);
+    const member = copy.packages.find(({ manifest }) => manifest.name === name);
+    const isFromRegistry = installed && !counterpartOf(installed.path, copy);
+    if (!member || isFromRegistry || !fits(member.manifest.version ?? '0.0.0', specifier)) return undefined;
+    return join(copy.source, member.folder);
+  };
+
+  const add = (from: Package, isRunning: boolean): void => {
+    const { folder, manifest } = from;
+    for (const [name, written] of Object.entries(declaredIn(manifest))) {
+      const specifier = versions.rangeOf(name, written);
+      const installed = findInstalled(name, join(copy.source, folder));
+      const own = ownFolder(from, name, specifier, installed);
+      if (own !== undefined) {
+        needs.push({ folder, name, path: counterpartOf(own, copy) ?? own });
+        const member = copy.packages.find((it) => join(copy.source, it.folder) === own);
+        if (member && isRunning && !packages.includes(member)) packages.push(member);
+        continue;
+      }
+      const isInstalled = installed !== undefined && fits(installed.manifest.version, specifier);
+      const inLockfile = isInstalled && !copy.isRevision ? undefined : versions.lockedIn(folder, name, written);
+      const locked = inLockfile && validRange(specifier) && fits(inLockfile, specifier) ? inLockfile : undefined;
+      if (isInstalled && (locked ?? installed.manifest.version) === installed.manifest.version) {
+        needs.push({ folder, name, path: installed.path, installed });
+        continue;
+      }
+      const tarball = specifier.startsWith('file:') && posix.join(copy.source, folder, specifier.slice('file:'.length));
+      const isRequired = isRunning && name in (manifest.dependencies ?? {});
+      missing.push({ need: { folder, name, specifier: locked ?? (tarball || specifier) }, isRequired });
+    }
+  };
+
+  for (const member of packages) add(member, true);
+  const root = copy.packages.find(({ folder }) => folder === '.');
+  if (root && !packages.includes(root)) add(root, false);
+  const isUsed = usageTest(copy, packages);
+  for (const { need, isRequired } of missing) if (isRequired || isUsed(need.name)) needs.push(need);
+  return { packages, needs };
+}

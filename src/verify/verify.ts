@@ -1,0 +1,127 @@
+// A bundle of its own: it holds the official client, and is loaded only when a server is to be checked.
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import type { Plan } from '../core/plan.js';
+import { isUsageError, UsageError } from '../core/usage-error.js';
+import { loadEnvironment } from '../runtime/environment.js';
+import type { RouteOptions } from '../runtime/find-servers.js';
+import { findRoot, foldersUpFrom } from '../workspace/find-root.js';
+import { readCalls } from './checks/real-calls.js';
+import { checkTypes } from './checks/types.js';
+import { conclude } from './conclude.js';
+import { CheckFailure } from './failure.js';
+import { type Entries, findEntries, namedEntry } from './project/entry.js';
+import { type Copy, Scratch } from './project/scratch.js';
+import { Findings, type Verification } from './result.js';
+import { ServerChecks } from './run-checks.js';
+import { type RunSettings, Side } from './side.js';
+
+export { renderVerification, type VerificationFormat } from './render.js';
+export type { Check, Difference, Verification } from './result.js';
+
+export interface VerifyOptions extends RouteOptions {
+  /** What relative paths start from, and where the server runs. Default: the working directory. */
+  cwd?: string;
+  /** The file that starts or exports the server. Default: found from `bin`, the scripts or `main`. */
+  entry?: string;
+  /** Compare the working tree with this git revision. */
+  against?: string;
+  /** Compare the working tree with what this plan would make of it. */
+  plan?: Plan;
+  /** The server's command-line arguments. */
+  args?: string[];
+  envFile?: string;
+  /** A JSON file of calls to make with the real handlers. */
+  calls?: string;
+  /** The project's own route or stdio must speak the 2026-07-28 protocol. */
+  stateless?: boolean;
+  /** For each step of the server. Default: 30. */
+  timeoutSeconds?: number;
+}
+
+function inProject(root: string, path: string): string {
+  return relative(root, path).replaceAll(sep, '/') || '.';
+}
+
+/** Resolves links as far as the path exists: an entry may be a file that has not been built. */
+function realPathOf(path: string): string {
+  const existing = [...foldersUpFrom(path)].find(existsSync) ?? path;
+  return join(realpathSync(existing), relative(existing, path));
+}
+
+/** Where to look for the entry: in the one package that a plan changes, or else where the user is. */
+function folderToSearch(root: string, cwd: string, plan?: Plan): string {
+  const [only, ...others] = plan?.packages ?? [];
+  if (only && others.length === 0) return only.folder;
+  return inProject(root, cwd).startsWith('..') ? '.' : inProject(root, cwd);
+}
+
+function entriesOf(copy: Copy, folder: string, options: VerifyOptions, cwd: string): Entries {
+  if (options.entry === undefined) return findEntries(copy, folder);
+  const entries = namedEntry(copy, inProject(copy.source, realPathOf(resolve(cwd, options.entry))));
+  if (entries) return entries;
+  // The migration may have renamed it.
+  if (copy.isRevision) return findEntries(copy, folder);
+  throw new UsageError(`${options.entry} is neither a source file of the project nor built from one`);
+}
+
+/**
+ * Checks that a migrated server is the same server, or with neither `plan` nor `against` that it starts, lists and
+ * answers statelessly. Both sides run in scratch copies: start-up code does run, and handlers only for `calls`.
+ * Throws a `UsageError` for an option that cannot be used.
+ */
+export async function verify(options: VerifyOptions = {}): Promise<Verification> {
+  const { plan, against } = options;
+  const cwd = realpathSync(options.cwd ?? '.');
+  const near = options.entry === undefined ? cwd : dirname(realPathOf(resolve(cwd, options.entry)));
+  const root = plan?.root ?? findRoot([[...foldersUpFrom(near)].find(existsSync) ?? cwd]);
+  if (!existsSync(join(root, 'package.json'))) throw new UsageError(`There is no package.json in ${root} or above it`);
+  const calls = options.calls === undefined ? undefined : readCalls(resolve(cwd, options.calls), options.calls);
+  const { variables, hide } = loadEnvironment({ ...options, cwd }, [root, cwd]);
+  const folder = folderToSearch(root, cwd, plan);
+  const scratch = Scratch.of(root);
+  const finished = new AbortController();
+  const sides: Side[] = [];
+  let typeCheck: Promise<void> | undefined;
+  try {
+    const after = scratch.copyWorkingTree('migrated', plan);
+    const unplanned = plan?.changes.length ? scratch.copyWorkingTree('original') : undefined;
+    const before = unplanned ?? (against === undefined ? undefined : scratch.copyRevision('original', against));
+    const entries = entriesOf(after, folder, options, cwd);
+    const entriesBefore = before && entriesOf(before, folder, options, cwd);
+    const temporary = { TMPDIR: scratch.temporary, TMP: scratch.temporary, TEMP: scratch.temporary };
+    const settings: RunSettings = {
+      routes: options.routes,
+      headers: options.headers,
+      args: options.args ?? [],
+      cwd: inProject(root, cwd).startsWith('..') ? entries.owner.folder : inProject(root, cwd),
+      timeoutMs: (options.timeoutSeconds ?? 30) * 1000,
+      env: { ...process.env, ...temporary },
+      serverEnv: { ...variables, ...temporary },
+      signal: finished.signal,
+    };
+    const original = before && entriesBefore && new Side('original', before, entriesBefore, settings);
+    const migrated = new Side(original ? 'migrated' : 'alone', after, entries, settings);
+    sides.push(...(original ? [original, migrated] : [migrated]));
+    const types = new Findings('types');
+    const checks = new ServerChecks(original, migrated, { calls, mustBeModern: options.stateless === true });
+    typeCheck = original && checkTypes(original, migrated, types);
+    typeCheck?.catch(() => {});
+    const failure = await checks.run().catch(toFailure);
+    // New type errors often explain why the migrated side crashed, so only an original that fails ends the wait.
+    const typeFailure = failure?.exitCode === 2 ? undefined : await typeCheck?.catch(toFailure);
+    const findings = [...(original ? [types] : []), ...checks.findings.values()];
+    const run = { entry: migrated.entry, sdk: checks.sdk, isComparison: original !== undefined };
+    return conclude(run, findings, failure ?? typeFailure ?? undefined, hide);
+  } finally {
+    finished.abort();
+    await Promise.allSettled([typeCheck, ...sides.flatMap((side) => [side.ready, side.stop()])]);
+    scratch.remove();
+  }
+}
+
+function toFailure(error: unknown): CheckFailure {
+  if (error instanceof CheckFailure) return error;
+  if (isUsageError(error)) return new CheckFailure(error.message);
+  throw error;
+}
