@@ -35,6 +35,9 @@ inputs:
   verify:
     description: Start the server before and after the migration and fail if they differ. This runs the project's code
     default: "false"
+  entry:
+    description: The file that starts the server, for `verify`, if it is not found
+    default: ''
   check:
     description: Fail if anything would change or is left to do
     default: "false"
@@ -81,6 +84,7 @@ runs:
         INPUT_PARTIAL: ${{ inputs.partial }}
         INPUT_STATELESS: ${{ inputs.stateless }}
         INPUT_VERIFY: ${{ inputs.verify }}
+        INPUT_ENTRY: ${{ inputs.entry }}
         INPUT_CHECK: ${{ inputs.check }}
       run: node "$GITHUB_ACTION_PATH/dist/action.cjs" report
 

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import type { Plan, PlanOptions } from './core/plan.js';
 import type { Format } from './report/formats.js';
+import type { Verification, VerifyOptions } from './verify/verify.js';
 import type { WorkspaceOptions } from './workspace/workspace.js';
 import { recoverProject, refuseIfInterrupted } from './write/journal.js';
 
@@ -8,6 +9,7 @@ export type * from './core/plan.js';
 export { isUsageError } from './core/usage-error.js';
 export type { Format } from './report/formats.js';
 export { isComplete } from './report/outcome.js';
+export type { Check, Difference, Verification, VerifyOptions } from './verify/verify.js';
 export type { WorkspaceOptions } from './workspace/workspace.js';
 export { type ApplyOptions, type ApplyResult, applyPlan as apply } from './write/apply-plan.js';
 
@@ -17,6 +19,11 @@ export async function plan(options: WorkspaceOptions & PlanOptions = {}): Promis
   const workspace = loadWorkspace(options);
   refuseIfInterrupted(workspace.root);
   return planMigration(workspace, options);
+}
+
+/** Starts the server in scratch copies, before and after `plan` or `against` a git revision, and compares them. */
+export async function verify(options: VerifyOptions = {}): Promise<Verification> {
+  return (await import('./verify/verify.js')).verify(options);
 }
 
 /** What `mcp-migrate --dry-run --format FORMAT` prints for this plan when it is run in the plan's root. */

@@ -10,6 +10,7 @@ rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist/server', { recursive: true });
 
 const { metafile } = await build({
+  absWorkingDir: process.cwd(),
   entryPoints: ['src/extension.ts'],
   outfile: 'dist/extension.cjs',
   bundle: true,

@@ -1,26 +1,27 @@
 import { appendFileSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { verifyPlan } from '../cli/verify-command.js';
 import { loadWorkspace, planMigration } from '../engine.js';
 import { render } from '../report/formats.js';
 import { COMMENT_LIMIT, renderMarkdown, SUMMARY_LIMIT } from '../report/markdown.js';
 import { exitCodeOf, findingsWith, isComplete, type Outcome } from '../report/outcome.js';
-import { choiceInput, flagInput, listInput } from './inputs.js';
+import { choiceInput, flagInput, input, listInput } from './inputs.js';
 
 /** Plans once, and from that plan writes the summary, the annotations, the patch and the comment's text. */
 export async function reportStep(): Promise<void> {
   const { GITHUB_STEP_SUMMARY, GITHUB_OUTPUT, RUNNER_TEMP } = process.env;
-  const [check, verify] = [flagInput('check'), flagInput('verify')];
+  const [check, verify, stateless] = [flagInput('check'), flagInput('verify'), flagInput('stateless')];
   const workspace = loadWorkspace({ paths: listInput('paths'), ignore: listInput('ignore') });
   const plan = planMigration(workspace, {
     only: listInput('only', /[\s,]/),
     skip: listInput('skip', /[\s,]/),
     zod: choiceInput('zod', ['keep', 'upgrade']),
     partial: flagInput('partial'),
-    stateless: flagInput('stateless'),
+    stateless,
   });
   const outcome: Outcome = { plan, mode: 'check', cwd: realpathSync('.'), installs: [] };
-  if (verify) throw new Error('VERIFY');
+  if (verify) outcome.verification = await verifyPlan(plan, { entry: input('entry') || undefined, stateless });
 
   const folder = mkdtempSync(join(RUNNER_TEMP ?? tmpdir(), 'mcp-migrate-'));
   const [patch, comment] = [join(folder, 'mcp-migrate.patch'), join(folder, 'comment.md')];

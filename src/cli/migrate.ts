@@ -5,7 +5,7 @@ import { printable } from '../report/escape.js';
 import { type Format, render } from '../report/formats.js';
 import { exitCodeOf, type Install, type Outcome } from '../report/outcome.js';
 import { diffForTerminal, renderText } from '../report/text.js';
-import { type ApplyResult, applyPlan } from '../write/apply-plan.js';
+import { type ApplyResult, applyPlan, checkGitState } from '../write/apply-plan.js';
 import { installsFor, runInstall } from '../write/install.js';
 import { recoverProject, refuseIfInterrupted, wasInterrupted } from '../write/journal.js';
 import type { MigrateOptions } from './migrate-command.js';
@@ -70,6 +70,8 @@ export async function migrate(paths: string[], options: MigrateOptions): Promise
   const plan = await makePlan(paths, options, mode === 'write');
   const installs = await installsFor(plan);
   const outcome: Outcome = { plan, mode, cwd: realpathSync('.'), installs, stateless: options.stateless };
+  // A write that will be refused should not wait for the verifier first.
+  if (options.verify && mode === 'write') checkGitState(plan, options);
   if (options.verify) outcome.verification = await verifyPlan(plan, options);
   if (mode === 'write' && outcome.verification?.exitCode) {
     if (options.format && options.format !== 'text') await print({ ...outcome, mode: 'dry-run' }, options.format);

@@ -1,8 +1,8 @@
 import {
-  type ClientCapabilities,
   type CodeAction,
   CodeActionKind,
   type CodeActionParams,
+  type InitializeParams,
   type Position,
   Range,
   type WorkspaceEdit,
@@ -19,6 +19,8 @@ const MIGRATE_PACKAGE = 'Migrate this package';
 
 export const ACTION_KINDS = [CodeActionKind.QuickFix, FIX_ALL, CodeActionKind.RefactorRewrite];
 
+export type Client = Pick<InitializeParams, 'capabilities' | 'clientInfo'>;
+
 function isBefore(a: Position, b: Position): boolean {
   return a.line < b.line || (a.line === b.line && a.character < b.character);
 }
@@ -30,7 +32,7 @@ function touches(a: Range, b: Range): boolean {
 export class CodeActions {
   constructor(
     private readonly files: OpenFiles,
-    private readonly client: ClientCapabilities,
+    private readonly client: Client,
   ) {}
 
   list({ textDocument, range, context: { only } }: CodeActionParams): CodeAction[] {
@@ -42,7 +44,9 @@ export class CodeActions {
       ...(wants(FIX_ALL) ? this.fixAll(file) : []),
       ...(wants(CodeActionKind.RefactorRewrite) ? this.packageAction(file) : []),
     ];
-    return actions.filter(({ disabled }) => !disabled || this.client.textDocument?.codeAction?.disabledSupport);
+    return actions.filter(
+      ({ disabled }) => !disabled || this.client.capabilities.textDocument?.codeAction?.disabledSupport,
+    );
   }
 
   /** Fills in the edit of "Migrate this package". `data.uri` is any file of the package, open or not. */
@@ -61,7 +65,7 @@ export class CodeActions {
 
   private refusal(plan: Plan): string | undefined {
     if (plan.changes.length === 0) return heldBackLines({ plan, cwd: plan.root })[0] ?? 'There is nothing to migrate.';
-    const canCreate = this.client.workspace?.workspaceEdit?.resourceOperations?.includes('create') ?? true;
+    const canCreate = this.client.capabilities.workspace?.workspaceEdit?.resourceOperations?.includes('create') ?? true;
     if (canCreate || plan.changes.every(({ before }) => before !== undefined)) return undefined;
     return 'The migration adds a file, which this editor cannot do. Run mcp-migrate on the project.';
   }
@@ -91,7 +95,8 @@ export class CodeActions {
     const action = { title: MIGRATE_PACKAGE, kind: CodeActionKind.RefactorRewrite, data: { uri: file.uri } };
     const reason = packageOf(file.project.plan(), file.path)?.heldBack ?? this.refusal(file.project.plan());
     if (reason) return [{ ...action, disabled: { reason } }];
-    const resolvesLater = this.client.textDocument?.codeAction?.resolveSupport?.properties.includes('edit');
+    const resolvesLater =
+      this.client.capabilities.textDocument?.codeAction?.resolveSupport?.properties.includes('edit');
     return [resolvesLater ? action : this.resolve(action)];
   }
 
@@ -103,10 +108,12 @@ export class CodeActions {
     const edited = changes.map(({ path, before, after, edits }) => {
       const textDocument = this.files.identify(from, path);
       if (before !== undefined) return { textDocument, edits: lineEdits(before, edits, textDocument.version !== null) };
-      return { textDocument, edits: [{ range: Range.create(0, 0, 0, 0), newText: after }] };
+      // Neovim gives a new buffer one empty line, which would end up after the text.
+      const endLine = this.client.clientInfo?.name === 'Neovim' ? 1 : 0;
+      return { textDocument, edits: [{ range: Range.create(0, 0, endLine, 0), newText: after }] };
     });
     const created = edited.filter((_, index) => changes[index]?.before === undefined);
-    if (created.length === 0 && !this.client.workspace?.workspaceEdit?.documentChanges) {
+    if (created.length === 0 && !this.client.capabilities.workspace?.workspaceEdit?.documentChanges) {
       return { changes: Object.fromEntries(edited.map(({ textDocument, edits }) => [textDocument.uri, edits])) };
     }
     const creations = created.map(({ textDocument }) => ({ kind: 'create' as const, uri: textDocument.uri }));

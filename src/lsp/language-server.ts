@@ -1,5 +1,4 @@
 import {
-  type ClientCapabilities,
   createConnection,
   DidChangeWatchedFilesNotification,
   TextDocumentSyncKind,
@@ -7,7 +6,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import manifest from '../../package.json' with { type: 'json' };
-import { ACTION_KINDS, CodeActions } from './code-actions.js';
+import { ACTION_KINDS, type Client, CodeActions } from './code-actions.js';
 import { diagnosticsOf, SOURCE } from './diagnostics.js';
 import { OpenFiles } from './open-files.js';
 
@@ -19,7 +18,7 @@ export function startLanguageServer(): void {
   const connection = createConnection(process.stdin, process.stdout);
   const documents = new TextDocuments(TextDocument);
   const files = new OpenFiles();
-  let client: ClientCapabilities = {};
+  let client: Client = { capabilities: {} };
   let timer: NodeJS.Timeout | undefined;
   let lastProblem: string | undefined;
 
@@ -50,10 +49,10 @@ export function startLanguageServer(): void {
     publishSoon();
   }
 
-  connection.onInitialize(({ capabilities, initializationOptions }) => {
+  connection.onInitialize(({ capabilities, clientInfo, initializationOptions }) => {
     const { only, skip, zod, partial, stateless } = initializationOptions ?? {};
     files.options = { only, skip, zod, partial, stateless };
-    client = capabilities;
+    client = { capabilities, clientInfo };
     return {
       serverInfo: { name: SOURCE, version: manifest.version },
       capabilities: {
@@ -64,7 +63,7 @@ export function startLanguageServer(): void {
     };
   });
   connection.onInitialized(() => {
-    if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
+    if (!client.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
     connection.client
       .register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: WATCHED }] })
       .catch(() => connection.console.info('No file watching: the project is read again on each save.'));

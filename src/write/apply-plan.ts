@@ -37,7 +37,7 @@ function writing<Result>(path: string, action: () => Result): Result {
 
 /** Throws if the plan would overwrite work that is in no commit. */
 export function checkGitState(plan: Plan, { force }: ApplyOptions): GitState {
-  const state = readGitState(plan);
+  const state = readGitState(plan.root, plan.changes);
   if (force || state.uncommitted.length === 0) return state;
   const list = state.uncommitted.map((path) => `  ${printable(path)}\n`).join('');
   throw new UsageError(

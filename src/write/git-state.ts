@@ -2,8 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import type { FileChange, Plan } from '../core/plan.js';
+import type { FileChange } from '../core/plan.js';
 import { repositoryOf } from './repository.js';
+
+export type FileWrite = Pick<FileChange, 'path' | 'before' | 'after'>;
 
 export interface GitState {
   /** Files with changes that are neither committed nor ours. */
@@ -33,9 +35,9 @@ function digest(path: string, text: string): string {
 }
 
 /** Submodules and nested clones each answer for their own files. */
-function byRepository({ root, changes }: Plan): Map<string | undefined, FileChange[]> {
+function byRepository(root: string, changes: FileWrite[]): Map<string | undefined, FileWrite[]> {
   const repositories = new Map<string, string | undefined>();
-  const groups = new Map<string | undefined, FileChange[]>();
+  const groups = new Map<string | undefined, FileWrite[]>();
   for (const change of changes) {
     const folder = dirname(join(root, change.path));
     if (!repositories.has(folder)) repositories.set(folder, repositoryOf(folder));
@@ -46,12 +48,12 @@ function byRepository({ root, changes }: Plan): Map<string | undefined, FileChan
   return groups;
 }
 
-export function readGitState(plan: Plan): GitState {
+export function readGitState(root: string, writes: FileWrite[]): GitState {
   const uncommitted: string[] = [];
   const entries = new Map<string, string>();
   let canUndo = true;
-  for (const [repository, changes] of byRepository(plan)) {
-    const scope = repository && plan.root.length > repository.length ? plan.root : '.';
+  for (const [repository, changes] of byRepository(root, writes)) {
+    const scope = repository && root.length > repository.length ? root : '.';
     const flags = ['--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules'];
     const status = repository && git(repository, 'status', ...flags, '--', scope);
     if (!repository || !status) {
@@ -64,7 +66,7 @@ export function readGitState(plan: Plan): GitState {
     const ledger = ledgerOf(repository);
     const ours = new Set(existsSync(ledger) ? readFileSync(ledger, 'utf8').split('\n') : []);
     for (const { path, before, after } of changes) {
-      const name = relative(repository, join(plan.root, path)).replaceAll(sep, '/');
+      const name = relative(repository, join(root, path)).replaceAll(sep, '/');
       entries.set(ledger, `${entries.get(ledger) ?? ''}${digest(name, after)}\n`);
       if (before === undefined) continue;
       if (changed.has(name) || !watched.has(`H ${name}`)) canUndo = false;

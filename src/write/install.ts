@@ -4,6 +4,10 @@ import type { Plan } from '../core/plan.js';
 import type { Install } from '../report/outcome.js';
 import { repositoryOf } from './repository.js';
 
+function packageJsonParser(text: string): object {
+  return JSON.parse(text.replace(/^\uFEFF/, ''));
+}
+
 /** The installs that the plan calls for, each with the package manager that its folder already uses. */
 export async function installsFor({ root, packages }: Plan): Promise<Install[]> {
   const changed = packages.filter(({ needsInstall }) => needsInstall).map(({ folder }) => join(root, folder));
@@ -14,7 +18,7 @@ export async function installsFor({ root, packages }: Plan): Promise<Install[]> 
   const stopDir = repositoryOf(root) ?? root;
   return Promise.all(
     folders.map(async (folder) => {
-      const found = await detect({ cwd: folder, stopDir, strategies: [...strategies] });
+      const found = await detect({ cwd: folder, stopDir, strategies: [...strategies], packageJsonParser });
       return { folder, manager: found?.name ?? 'npm' };
     }),
   );

@@ -1,20 +1,19 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { FileChange, Plan } from '../core/plan.js';
+import type { Plan } from '../core/plan.js';
 import { UsageError } from '../core/usage-error.js';
+import { type FileWrite, readGitState } from './git-state.js';
 import { isRunning } from './process-state.js';
 import { StagedFile } from './staged-file.js';
 
 const JOURNAL = '.mcp-migrate-journal';
 const LONGEST_WRITE_MS = 10_000;
 
-type Entry = Pick<FileChange, 'path' | 'before' | 'after'>;
-
 /** Exists only while files are being replaced, and says how to put them back. */
 interface Journal {
   pid: number;
-  entries: Entry[];
+  entries: FileWrite[];
 }
 
 export function openJournal({ root, changes }: Plan): void {
@@ -53,7 +52,7 @@ export function refuseIfInterrupted(root: string): void {
   throw new UsageError(`An earlier run was stopped while it wrote to ${root}. Run mcp-migrate there to finish it.`);
 }
 
-export function revertAll(files: (readonly [StagedFile, Entry])[]): void {
+export function revertAll(files: (readonly [StagedFile, FileWrite])[]): void {
   for (const [file] of files) file.discard();
   for (const [file, { before, after }] of files.toReversed()) file.revert(before, after);
 }
@@ -67,6 +66,12 @@ export async function recoverProject(root: string): Promise<void> {
   while (wasInterrupted(root) && pid !== process.pid && isRunning(pid) && Date.now() < deadline) await setTimeout(50);
   if (!wasInterrupted(root)) return;
   const files = entries.map((entry, index) => [new StagedFile(root, entry.path, index), entry] as const);
-  if (!files.every(([file, { after }]) => file.holds(after))) revertAll(files);
+  const written = files.filter(([file, { after }]) => file.holds(after));
+  if (written.length < files.length) {
+    // If the half-written project has been committed, the old texts will be uncommitted changes, but ours.
+    const restored = written.map(([, { path, before = '' }]) => ({ path, after: before }));
+    readGitState(root, restored).rememberWrites();
+    revertAll(files);
+  }
   closeJournal(root);
 }
