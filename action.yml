@@ -37,7 +37,7 @@ inputs:
     default: "false"
   entry:
     description: The file that starts the server, for `verify`, if it is not found
-    default: ''
+    default: ""
   check:
     description: Fail if anything would change or is left to do
     default: "false"

@@ -6,6 +6,17 @@ import type { Plugin } from 'esbuild';
 const FIRST_SECTION = '// src/compiler/corePublic.ts';
 const SECTION_AFTER_PARSER = '// src/compiler/commandLineParser.ts';
 
+/** The language service gives nodes their methods. These are the ones that our source may call. */
+const NODE_METHODS = `
+const Name = objectAllocator.getIdentifierConstructor();
+setObjectAllocator({ getPrivateIdentifierConstructor: () => Name });
+Object.defineProperty(Name.prototype, 'text', { get() { return idText(this); } });
+for (const { prototype } of [Name, objectAllocator.getNodeConstructor(), objectAllocator.getTokenConstructor()]) {
+  prototype.getSourceFile = function () { return getSourceFileOfNode(this); };
+  prototype.getStart = function () { return getTokenPosOfNode(this); };
+  prototype.getText = function () { return this.getSourceFile().text.slice(this.getStart(), this.end); };
+}`;
+
 /** Every `ts.name` in our source that exists at run time. */
 function usedMembers(compiler: object): string[] {
   const sources = ['src', 'transforms'].flatMap((folder) =>
@@ -35,7 +46,10 @@ export const parserOnly: Plugin = {
       if (start < 0 || end < 0) throw new Error(`${compilerPath} is no longer laid out as this plugin expects`);
       const helpers = text.slice(text.indexOf('var __defProp'), text.indexOf('var __copyProps'));
       const exported = usedMembers(require(compilerPath)).join(', ');
-      return { contents: `${helpers}${text.slice(start, end)}\nexport { ${exported} };`, resolveDir: '.' };
+      return {
+        contents: `${helpers}${text.slice(start, end)}${NODE_METHODS}\nexport { ${exported} };`,
+        resolveDir: '.',
+      };
     });
   },
 };

@@ -1,0 +1,67 @@
+// Whether a `.tool`, `.prompt` or `.resource` belongs to an McpServer.
+import { ts } from 'ts-morph';
+import type { FileContext } from '../core/file-context.js';
+import { type Access, accessedName, callOf, isFunction, keyOf } from '../core/syntax.js';
+import { kindsOf } from '../sdk/argument-kinds.js';
+import { asBase, declaredMembers } from '../trace/members.js';
+import type { Tracer } from '../trace/tracer.js';
+import { findSdk, UNDEFINED, type Value } from '../trace/values.js';
+
+export const REGISTER_METHODS: Record<string, string> = {
+  tool: 'registerTool',
+  prompt: 'registerPrompt',
+  resource: 'registerResource',
+};
+
+/** `mixed`: an McpServer on some runs and a look-alike on others. */
+export type Owner = 'server' | 'other' | 'mixed' | 'untraced';
+
+export function isServerValue(trace: Tracer, value: Value): boolean {
+  if (value.kind === 'instance')
+    return asBase(trace, value.node, value.bindings).some((base) => isServerValue(trace, base));
+  return value.kind === 'sdk' && value.path === 'McpServer';
+}
+
+/** A name first, and something that may be a function last. */
+export function isV1Shaped(trace: Tracer, call: ts.CallExpression): boolean {
+  const [first, last] = [call.arguments[0], call.arguments.at(-1)];
+  if (!first || !last || call.arguments.length > 5) return false;
+  if (call.arguments.some(ts.isSpreadElement)) return true;
+  const may = (node: ts.Node, kind: 'text' | 'function'): boolean => {
+    const values = trace.values(node);
+    const kinds = kindsOf(trace, values);
+    return (
+      kinds.has(kind) || (kinds.has('unknown') && !values.some((it) => it.kind === 'node' || it.kind === 'primitive'))
+    );
+  };
+  return first !== last && may(first, 'text') && may(last, 'function');
+}
+
+export function ownerOfMethod({ trace, unit }: FileContext, access: Access): Owner {
+  const name = accessedName(access) ?? '';
+  const path = `McpServer.${name}`;
+  const direct = trace.shallow(access).filter((value) => value !== UNDEFINED);
+  if (direct.length > 0 && direct.every((value) => findSdk([value], path))) return 'server';
+
+  const receivers = trace.values(access.expression).filter((value) => value !== UNDEFINED);
+  if (findSdk(trace.values(access), path)) {
+    const isLookAlike = (value: Value): boolean =>
+      value.kind === 'instance' &&
+      !isServerValue(trace, value) &&
+      trace.member([value], name).some((it) => it.kind === 'node' && isFunction(it.node));
+    return receivers.some(isLookAlike) ? 'mixed' : 'server';
+  }
+  const call = callOf(access);
+  if (!call || !isV1Shaped(trace, call)) return 'other';
+  const isKnown = (value: Value): boolean => {
+    // Another package may hand back the server that it was given.
+    if (value.kind === 'external')
+      return !value.call?.arguments?.some((argument) => trace.values(argument).some((it) => isServerValue(trace, it)));
+    if (value.kind === 'declared') return declaredMembers(value.node).some((member) => keyOf(member.name) === name);
+    if (value.kind === 'sdk') return /^\w+$/.test(value.path);
+    return value.kind !== 'unknown' && value.kind !== 'caught';
+  };
+  if (receivers.length > 0 && receivers.every(isKnown)) return 'other';
+  const verdict = unit.project.checker.isMcpServer(access.expression);
+  return verdict === undefined ? 'untraced' : verdict ? 'server' : 'other';
+}

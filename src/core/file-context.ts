@@ -1,0 +1,78 @@
+import type { ts } from 'ts-morph';
+import { isNameTaken } from '../trace/scope.js';
+import type { Tracer } from '../trace/tracer.js';
+import { dropTest, type Edit, insert, type Span } from './edits.js';
+import { Imports } from './imports.js';
+import { Layout } from './layout.js';
+import { isTestPath, type Source } from './source.js';
+import { lineWidth, type Unit } from './unit.js';
+
+/** What a rule gets for one file: the file, the ways to ask about it, and the ways to add to it. */
+export class FileContext {
+  readonly trace: Tracer;
+  readonly imports = new Imports(this);
+  readonly isTest: boolean;
+  /** The fixes so far. */
+  readonly edits: Edit[] = [];
+  private readonly helpers = new Map<string, { name: string; code: string }>();
+  private knownLayout?: Layout;
+  private drops?: { count: number; test: (place: ts.Node | Span) => boolean };
+
+  constructor(
+    readonly source: Source,
+    readonly unit: Unit,
+  ) {
+    this.trace = unit.trace;
+    this.isTest = isTestPath(source.path);
+  }
+
+  get layout(): Layout {
+    this.knownLayout ??= new Layout(this.source, this.unit.fact(lineWidth));
+    return this.knownLayout;
+  }
+
+  /** Whether a fix of an earlier rule leaves this place out. */
+  isDropped(place: ts.Node | Span): boolean {
+    if (this.drops?.count !== this.edits.length) this.drops = { count: this.edits.length, test: dropTest(this.edits) };
+    return this.drops.test(place);
+  }
+
+  /** `wanted`, or a name like it that clashes with nothing in `within`. */
+  freeName(wanted: string, within: ts.Node = this.source.tree): string {
+    let name = wanted;
+    for (let count = 2; isNameTaken(name, within); count++) name = wanted + count;
+    return name;
+  }
+
+  /** `annotation` in TypeScript, and nothing in JavaScript. */
+  typed(annotation: string): string {
+    return this.source.isTypeScript ? annotation : '';
+  }
+
+  /** Declares a function at the end of the file, if a fix comes to use it, and returns its name. */
+  helper(wanted: string, code: (name: string) => string): string {
+    let helper = this.helpers.get(wanted);
+    if (!helper) {
+      const name = this.freeName(wanted);
+      helper = { name, code: code(name) };
+      this.helpers.set(wanted, helper);
+    }
+    return helper.name;
+  }
+
+  /** Whether the text that the fixes write holds this name. */
+  writes(name: string): boolean {
+    const word = new RegExp(`(?<![\\w$.])${name.replaceAll('$', '\\$')}(?![\\w$])`);
+    return this.edits.some(({ parts }) =>
+      parts.some((part) => typeof part === 'string' && word.test(part.replace(/^\.\.\./, ''))),
+    );
+  }
+
+  /** Adds the helpers that the fixes use. A helper may use one that was asked for before it. */
+  addHelpers(): void {
+    const { text } = this.source;
+    for (const { name, code } of [...this.helpers.values()].reverse()) {
+      if (this.writes(name)) this.edits.push(insert(text.trimEnd().length, this.layout.code(`\n\n${code}`)));
+    }
+  }
+}

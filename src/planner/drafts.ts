@@ -1,0 +1,110 @@
+// Collects what the rules say about each file, and turns it into the plan's data.
+import { type Applied, applyEdits, EditConflict } from '../core/apply-edits.js';
+import { type Edit, type Span, spanOf } from '../core/edits.js';
+import type { FileChange, Finding, Position, Status } from '../core/plan.js';
+import type { Report } from '../core/rule.js';
+import { SOURCE_FILE } from '../core/source.js';
+
+export interface Note {
+  rule: string;
+  report: Report;
+  status: Status;
+}
+
+export function statusOf({ fix, notice }: Report): Status {
+  return notice ? 'notice' : fix ? 'fixed' : 'todo';
+}
+
+function positionsIn(text: string): (offset: number) => Position {
+  const starts = [text.startsWith('\uFEFF') ? 1 : 0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  return (offset) => {
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: Math.max(0, offset - (starts[low] as number)) + 1 };
+  };
+}
+
+export class Draft {
+  notes: Note[] = [];
+  readonly needs: string[] = [];
+  private applied?: Applied;
+  private appliedCount = 0;
+
+  constructor(
+    readonly path: string,
+    /** Absent for a new file. */
+    readonly before: string | undefined,
+    readonly edits: Edit[] = [],
+    private readonly verbatim: () => Span[] = () => [],
+  ) {}
+
+  get text(): string {
+    return this.apply()?.text ?? this.before ?? '';
+  }
+
+  /** Takes back every fix, and lists those places as left to do where `advice` says why. */
+  withdraw(advice?: string): void {
+    this.edits.length = 0;
+    this.applied = undefined;
+    this.notes = this.notes.flatMap((note) => {
+      if (note.status !== 'fixed') return note;
+      return advice ? { ...note, status: 'todo', report: { ...note.report, advice } } : [];
+    });
+  }
+
+  change(): FileChange | undefined {
+    const { path, before, needs } = this;
+    const applied = this.apply();
+    if (!applied || applied.text === before) return undefined;
+    const kind = /(^|\/)(package\.json|pnpm-workspace\.yaml|\.yarnrc\.yml)$/.test(path)
+      ? 'manifest'
+      : SOURCE_FILE.test(path)
+        ? 'source'
+        : 'config';
+    return { path, kind, ...(before !== undefined && { before }), after: applied.text, edits: applied.edits, needs };
+  }
+
+  findings(): Finding[] {
+    if (this.notes.length === 0) return [];
+    const applied = this.apply();
+    const { path, before = '' } = this;
+    const [inBefore, inAfter] = [positionsIn(before), positionsIn(this.text)];
+    const located = this.notes
+      .map((note) => ({ ...note, span: spanOf(note.report.at) }))
+      .sort((a, b) => a.span.start - b.span.start);
+    return located.map(({ rule, status, span, report: { message, advice, quickFix } }) => ({
+      rule,
+      status,
+      path,
+      range: { start: inBefore(span.start), end: inBefore(span.end) },
+      positionAfter: inAfter(applied ? applied.moved(span.start) : span.start),
+      message,
+      ...(advice !== undefined && { advice }),
+      ...(quickFix && { quickFix: applyEdits(before, quickFix, this.verbatim()).edits }),
+    }));
+  }
+
+  private apply(): Applied | undefined {
+    if (this.edits.length === 0) return undefined;
+    if (this.applied && this.appliedCount === this.edits.length) return this.applied;
+    try {
+      this.applied = applyEdits(this.before ?? '', this.edits, this.verbatim());
+      this.appliedCount = this.edits.length;
+    } catch (error) {
+      if (!(error instanceof EditConflict)) throw error;
+      this.withdraw();
+      const report: Report = {
+        at: { start: error.offset, end: error.offset },
+        message: 'Two of our fixes overlap here, which is a fault in mcp-migrate',
+        advice: 'The file is left as it is. Move this place to v2 by hand and run again.',
+      };
+      this.notes.push({ rule: 'leftovers', report, status: 'todo' });
+    }
+    return this.applied;
+  }
+}

@@ -1,0 +1,44 @@
+import { migrationRules, rules } from '../../transforms/index.js';
+import type { FileChange, PackageOutcome, Plan, PlanOptions } from '../core/plan.js';
+import { UsageError } from '../core/usage-error.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { zodPlan } from '../zod/decision.js';
+import { Pass } from './pass.js';
+
+const writeRank = ({ kind, before }: FileChange): number => (kind === 'manifest' ? 2 : before === undefined ? 0 : 1);
+
+function outcomesOf(pass: Pass, changes: FileChange[]): PackageOutcome[] {
+  const changed = new Set(changes.map(({ path }) => path));
+  return pass.units
+    .filter((unit) => unit.isInReach && (pass.heldBack.has(unit) || unit.paths.some((path) => changed.has(path))))
+    .map((unit) => {
+      const { folder, manifest, manifestPath } = unit.pkg;
+      const heldBack = pass.heldBack.get(unit);
+      const zod = heldBack ? undefined : unit.fact(zodPlan).decision;
+      return {
+        folder,
+        ...(manifest.name && { name: manifest.name }),
+        needsInstall: changed.has(manifestPath),
+        ...(heldBack && { heldBack }),
+        ...(zod && { zod }),
+      };
+    });
+}
+
+/** Works out everything that a run would do. It reads files and writes none. */
+export function planMigration(workspace: Workspace, options: PlanOptions = {}): Plan {
+  const unknown = [...(options.only ?? []), ...(options.skip ?? [])].find(
+    (id) => !rules.some((rule) => rule.id === id),
+  );
+  if (unknown !== undefined) throw new UsageError(`There is no rule "${unknown}". \`mcp-migrate rules\` lists them.`);
+  const pass = new Pass(workspace, migrationRules, options);
+  const drafts = [...pass.drafts.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const changes = drafts.flatMap((draft) => draft.change() ?? []).sort((a, b) => writeRank(a) - writeRank(b));
+  return {
+    root: workspace.root,
+    changes,
+    findings: drafts.flatMap((draft) => draft.findings()),
+    packages: outcomesOf(pass, changes),
+    statelessApplies: false,
+  };
+}

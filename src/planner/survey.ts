@@ -1,0 +1,87 @@
+// Picks, by text alone, the files that are worth parsing.
+import type { PlanOptions } from '../core/plan.js';
+import type { PackageReport, Rule } from '../core/rule.js';
+import { parse, Source } from '../core/source.js';
+import { ownerOf, Unit } from '../core/unit.js';
+import { SCOPE, V1 } from '../sdk/packages.js';
+import { Tracer } from '../trace/tracer.js';
+import { closure } from '../workspace/import-graph.js';
+import type { Package } from '../workspace/package.js';
+import type { Project } from '../workspace/project.js';
+import type { Document } from '../workspace/workspace.js';
+
+export interface Survey {
+  units: Unit[];
+  /** The files that may use the SDK and cannot be read. */
+  refused: (PackageReport & { unit: Unit })[];
+}
+
+const NAMES_SDK = new RegExp(`${SCOPE}/(sdk|server|client|core|node|express)(-legacy)?(?![\\w-])`);
+const MAY_USE_SDK = /\.(tool|prompt|resource|setRequestHandler|callTool)\s*\(/;
+const verdicts = new WeakMap<Document, { namesSdk: boolean; isTriggered?: boolean }>();
+
+function verdictOf(document: Document): { namesSdk: boolean; isTriggered?: boolean } {
+  let verdict = verdicts.get(document);
+  if (!verdict) {
+    // Without its zero bytes, UTF-16 can be searched like any other text.
+    const text = document.isUtf8 ? document.text : document.text.replaceAll('\0', '');
+    verdict = { namesSdk: text.includes(SCOPE) && NAMES_SDK.test(text) };
+    verdicts.set(document, verdict);
+  }
+  return verdict;
+}
+
+function namesSdk(document: Document): boolean {
+  return verdictOf(document).namesSdk;
+}
+
+/** SDK objects can also reach the workspace members that depend on a user of the SDK, or that it depends on. */
+function linkedPackages(project: Project, users: Package[]): Set<Package> {
+  const members = new Map(project.packages.map((pkg) => [pkg.manifest.name, pkg]));
+  const dependencies = (pkg: Package): Package[] => pkg.dependencyNames().flatMap((name) => members.get(name) ?? []);
+  const dependents = (pkg: Package): Package[] =>
+    project.packages.filter((other) => other.sectionsWith(pkg.manifest.name ?? '').length > 0);
+  return new Set([...closure(users, dependencies), ...closure(users, dependents)].map(ownerOf));
+}
+
+export function survey(project: Project, rules: Rule[], options: PlanOptions): Survey {
+  const trace = new Tracer(project);
+  const trigger = new RegExp(rules.flatMap((rule) => rule.trigger?.source ?? []).join('|'));
+  const owners = new Map(project.packages.map((pkg) => [pkg, ownerOf(pkg)]));
+  const ownerAt = (path: string): Package => owners.get(project.packageOf(path)) ?? ownerOf(project.packageOf(path));
+  const users = [
+    ...project.documents.filter(namesSdk).map(({ path }) => project.packageOf(path)),
+    ...project.packages.filter((pkg) => project.workspace.read(pkg.manifestPath)?.text.includes(`"${V1}"`)),
+  ];
+  for (const pkg of [project.packageOf('package.json'), ...users]) pkg.assertWellFormed();
+
+  const units = new Map(
+    [...linkedPackages(project, [...new Set(users)])].map((pkg) => [pkg, new Unit(pkg, trace, options)]),
+  );
+  for (const path of project.workspace.paths)
+    if (!project.isBuildOutput(path)) units.get(ownerAt(path))?.paths.push(path);
+  const refused: Survey['refused'] = [];
+  for (const document of project.documents) {
+    const unit = units.get(ownerAt(document.path));
+    if (!unit) continue;
+    unit.documents.push(document);
+    const verdict = verdictOf(document);
+    verdict.isTriggered ??= verdict.namesSdk || trigger.test(document.text);
+    if (!verdict.isTriggered) continue;
+    const parsed = parse(document);
+    if (parsed instanceof Source) unit.sources.push(parsed);
+    else if (verdict.namesSdk || MAY_USE_SDK.test(document.text)) {
+      const advice = 'It is left as it is. Mend it and run again, or move it to v2 by hand.';
+      refused.push({
+        unit,
+        path: document.path,
+        at: { start: parsed.offset, end: parsed.offset },
+        message: parsed.reason,
+        advice,
+      });
+    }
+  }
+  const list = [...units.values()];
+  for (const unit of list) unit.siblings = list;
+  return { units: list, refused };
+}

@@ -1,0 +1,70 @@
+// Facts about messages, contexts and errors.
+
+/** The method of each request and notification schema that v2 has a typed handler for. */
+export const METHODS: Record<string, string> = {
+  CallToolRequestSchema: 'tools/call',
+  CancelledNotificationSchema: 'notifications/cancelled',
+  CompleteRequestSchema: 'completion/complete',
+  CreateMessageRequestSchema: 'sampling/createMessage',
+  ElicitRequestSchema: 'elicitation/create',
+  ElicitationCompleteNotificationSchema: 'notifications/elicitation/complete',
+  GetPromptRequestSchema: 'prompts/get',
+  InitializeRequestSchema: 'initialize',
+  InitializedNotificationSchema: 'notifications/initialized',
+  ListPromptsRequestSchema: 'prompts/list',
+  ListResourceTemplatesRequestSchema: 'resources/templates/list',
+  ListResourcesRequestSchema: 'resources/list',
+  ListRootsRequestSchema: 'roots/list',
+  ListToolsRequestSchema: 'tools/list',
+  LoggingMessageNotificationSchema: 'notifications/message',
+  PingRequestSchema: 'ping',
+  ProgressNotificationSchema: 'notifications/progress',
+  PromptListChangedNotificationSchema: 'notifications/prompts/list_changed',
+  ReadResourceRequestSchema: 'resources/read',
+  ResourceListChangedNotificationSchema: 'notifications/resources/list_changed',
+  ResourceUpdatedNotificationSchema: 'notifications/resources/updated',
+  RootsListChangedNotificationSchema: 'notifications/roots/list_changed',
+  SetLevelRequestSchema: 'logging/setLevel',
+  SubscribeRequestSchema: 'resources/subscribe',
+  ToolListChangedNotificationSchema: 'notifications/tools/list_changed',
+  UnsubscribeRequestSchema: 'resources/unsubscribe',
+};
+
+export interface MovedMember {
+  /** `http` is absent on other transports. */
+  group: 'mcpReq' | 'http';
+  name: string;
+}
+
+/** Where each member of v1's `extra` is in v2's context. `sessionId` stays where it was. */
+export const CONTEXT_MEMBERS = new Map<string, MovedMember>([
+  ['signal', { group: 'mcpReq', name: 'signal' }],
+  ['requestId', { group: 'mcpReq', name: 'id' }],
+  ['_meta', { group: 'mcpReq', name: '_meta' }],
+  ['sendRequest', { group: 'mcpReq', name: 'send' }],
+  ['sendNotification', { group: 'mcpReq', name: 'notify' }],
+  ['authInfo', { group: 'http', name: 'authInfo' }],
+  ['requestInfo', { group: 'http', name: 'req' }],
+  ['closeSSEStream', { group: 'http', name: 'closeSSE' }],
+  ['closeStandaloneSSEStream', { group: 'http', name: 'closeStandaloneSSE' }],
+]);
+
+export const TASK_MEMBERS = ['taskId', 'taskStore', 'taskRequestedTtl'];
+
+/** The codes that v1 raised itself. v2 raises an `SdkError` with a string code in their place. */
+export const LOCAL_ERROR_CODES: Record<string, number> = { RequestTimeout: -32001, ConnectionClosed: -32000 };
+
+/** Each list method of the client, with the request that fetches one page. */
+export const LISTS: Record<string, string> = {
+  listTools: 'tools/list',
+  listPrompts: 'prompts/list',
+  listResources: 'resources/list',
+  listResourceTemplates: 'resources/templates/list',
+};
+
+export const ANNOTATION_KEYS = new Set(['title', 'readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint']);
+
+/** v1 has a class `${name}Error` for each of these members of v2's `OAuthErrorCode`, and `ServerError`. */
+export const OAUTH_ERROR_CODES = `InvalidRequest InvalidClient InvalidGrant UnauthorizedClient UnsupportedGrantType
+  InvalidScope AccessDenied ServerError TemporarilyUnavailable UnsupportedResponseType UnsupportedTokenType InvalidToken
+  MethodNotAllowed TooManyRequests InvalidClientMetadata InsufficientScope InvalidTarget`.split(/\s+/);

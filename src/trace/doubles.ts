@@ -1,0 +1,50 @@
+// A test double is whatever it is used as.
+import { ts } from 'ts-morph';
+import { isTestPath, sourceOf } from '../core/source.js';
+import { keyOf, methodName, stringOf } from '../core/syntax.js';
+import { sdkExport, sdkStep } from '../sdk/model.js';
+import { isV1Specifier } from '../sdk/packages.js';
+import { findV1Export } from '../sdk/v1-exports.js';
+import type { Tracer } from './tracer.js';
+import { deferred, type Value } from './values.js';
+
+const REGISTERS = /^(tool|prompt|resource|register(Tool|Prompt|Resource)|set(Request|Notification)Handler|callTool)$/;
+const DOUBLED = /^(McpServer|Server|Client)(\.\w+)?$/;
+export const MOCKS_MODULE = /^(mock|doMock|unstable_mockModule)$/;
+
+/** The SDK class that `node` helps to fake, if it sits in the factory of a module mock. */
+export function mockedClassAround(node: ts.Node): Value[] {
+  const mock = ts.findAncestor(node, (it) => MOCKS_MODULE.test(methodName(it) ?? '')) as ts.CallExpression | undefined;
+  const specifier = stringOf(mock?.arguments[0]);
+  if (!specifier || !isV1Specifier(specifier)) return [];
+  const name = ['McpServer', 'Server', 'Client'].find((it) => findV1Export(specifier, it));
+  return name ? [sdkStep(sdkExport(specifier, name), '.prototype')] : [];
+}
+
+/** What of the SDK an object literal or a mock function stands in for. */
+export function doubledBy(trace: Tracer, node: ts.Node): Value[] {
+  const isLiteral = ts.isObjectLiteralExpression(node);
+  if (isLiteral ? !node.properties.some((it) => REGISTERS.test(keyOf(it.name) ?? '')) : methodName(node) !== 'fn')
+    return [];
+  const isTest = isTestPath(sourceOf(node).path);
+  const standsFor = (use: ts.Node): Value[] => {
+    const isClassField = ts.isPropertyDeclaration(use.parent);
+    if (isLiteral)
+      return [
+        ...trace.expected(use),
+        ...mockedClassAround(use),
+        ...(isTest && use !== node && ts.isExpression(use) ? trace.values(use) : []),
+      ];
+    return isClassField
+      ? trace.member(mockedClassAround(use), keyOf((use.parent as ts.PropertyDeclaration).name) ?? '')
+      : trace.expected(use);
+  };
+  return [
+    deferred(() =>
+      trace
+        .uses(node)
+        .flatMap(standsFor)
+        .filter((value) => value.kind === 'sdk' && DOUBLED.test(value.path) && value.path.includes('.') !== isLiteral),
+    ),
+  ];
+}

@@ -1,0 +1,119 @@
+import { posix } from 'node:path';
+import { parse, SOURCE_FILE, Source } from '../core/source.js';
+import { type Access, assignedTo } from '../core/syntax.js';
+import { Checker } from '../trace/checker.js';
+import { closure, ImportGraph } from './import-graph.js';
+import { leavesOf, Modules } from './modules.js';
+import { Package } from './package.js';
+import { escapeRegExp } from './versions.js';
+import type { Document, Workspace } from './workspace.js';
+
+const RE_EXPORTS = /\bexport\s*(type\s*)?[*{]|\bexports\b/;
+
+/** What one plan knows of the workspace: its packages, its sources and how they are linked. */
+export class Project {
+  readonly modules = new Modules(this);
+  readonly graph = new ImportGraph(this);
+  readonly checker = new Checker(this);
+  /** Every JavaScript and TypeScript file that is not build output. */
+  readonly documents: Document[] = [];
+  private readonly packagesByFolder = new Map<string, Package>();
+  private readonly searches = new Map<string, Source[]>();
+  private allPackages?: Package[];
+
+  constructor(readonly workspace: Workspace) {
+    for (const path of workspace.paths) {
+      const document = SOURCE_FILE.test(path) && !this.isBuildOutput(path) ? workspace.read(path) : undefined;
+      if (document) this.documents.push(document);
+    }
+  }
+
+  /** What the project's own compiler wrote. It is made anew from the sources. */
+  isBuildOutput(path: string): boolean {
+    const outDir = /\.([cm]?js|d\.[cm]?ts)$/.test(path) ? this.modules.configFor(path)?.outDir : undefined;
+    return outDir !== undefined && path.startsWith(`${outDir}/`) && outDir !== this.modules.configFor(path)?.rootDir;
+  }
+
+  /** Undefined for a file that is missing or cannot be parsed. */
+  source(path: string): Source | undefined {
+    const document = SOURCE_FILE.test(path) ? this.workspace.read(path) : undefined;
+    const parsed = document && parse(document);
+    return parsed instanceof Source ? parsed : undefined;
+  }
+
+  /** The nearest package at or above the file. */
+  packageOf(path: string): Package {
+    const folder = posix.dirname(path);
+    let pkg = this.packagesByFolder.get(folder);
+    if (!pkg) {
+      const parent = folder === '.' ? undefined : this.packageOf(folder);
+      pkg =
+        parent && !this.workspace.paths.has(`${folder}/package.json`)
+          ? parent
+          : new Package(this.workspace, folder, parent);
+      this.packagesByFolder.set(folder, pkg);
+    }
+    return pkg;
+  }
+
+  get packages(): Package[] {
+    this.allPackages ??= [
+      'package.json',
+      ...[...this.workspace.paths].filter((path) => path.endsWith('/package.json')),
+    ].map((path) => this.packageOf(path));
+    return this.allPackages;
+  }
+
+  packageNamed(name: string): Package | undefined {
+    return this.packages.find((pkg) => pkg.manifest.name === name);
+  }
+
+  /** The files that other packages can import. */
+  exportedEntries(pkg: Package): string[] {
+    const { main, module, types, exports } = pkg.manifest;
+    return leavesOf([main, module, types, exports]).flatMap((entry) => {
+      if (!entry.includes('*')) return this.modules.sourceOfEntry(pkg, entry) ?? [];
+      return this.documents.map(({ path }) => path).filter((path) => this.packageOf(path) === pkg);
+    });
+  }
+
+  /** Whether anything imports the file, or the manifest names it as something to import or run. */
+  isInUse(path: string): boolean {
+    const pkg = this.packageOf(path);
+    const commands = leavesOf([pkg.manifest.bin, pkg.manifest.scripts]).flatMap((command) => command.split(/[\s'"=]+/));
+    const run = commands.filter((word) => SOURCE_FILE.test(word)).map((word) => this.modules.sourceOfEntry(pkg, word));
+    return this.graph.importersOf(path).length > 0 || [...run, ...this.exportedEntries(pkg)].includes(path);
+  }
+
+  /** The files that import `source`, directly or through files that export again. */
+  importersOf(source: Source): Source[] {
+    const passesOn = (path: string): boolean =>
+      path === source.path || RE_EXPORTS.test(this.workspace.read(path)?.text ?? '');
+    const paths = closure([source.path], (path) => (passesOn(path) ? this.graph.importersOf(path) : []));
+    return [...paths].slice(1).flatMap((path) => this.source(path) ?? []);
+  }
+
+  /** The files that may read a member with this name. */
+  sourcesReading(name: string): Source[] {
+    const word = escapeRegExp(name);
+    return this.sourcesMatching(name, `[.'"]${word}(?![\\w$])|[{,]\\s*${word}\\s*(?:[,}=]|:\\s*[\\w{]+\\s*[,}=])`);
+  }
+
+  /** Every `x.name = …`. */
+  assignmentsTo(name: string): Access[] {
+    const sources = this.sourcesMatching(name, `\\.${escapeRegExp(name)}\\s*(?:\\?\\?|\\|\\|)?=[^=]`);
+    return sources.flatMap((source) => source.accesses(name).filter(assignedTo));
+  }
+
+  private sourcesMatching(word: string, pattern: string): Source[] {
+    let sources = this.searches.get(pattern);
+    if (!sources) {
+      const expression = new RegExp(pattern);
+      sources = this.documents.flatMap(({ path, text }) =>
+        text.includes(word) && expression.test(text) ? (this.source(path) ?? []) : [],
+      );
+      this.searches.set(pattern, sources);
+    }
+    return sources;
+  }
+}

@@ -1,0 +1,127 @@
+// The places where a project hands its schemas to the SDK.
+import { ts } from 'ts-morph';
+import type { Source } from '../core/source.js';
+import { keyOf, methodName, propertyValue, receiverOf, unwrap } from '../core/syntax.js';
+import { isZod, kindsOf } from '../sdk/argument-kinds.js';
+import type { Tracer } from '../trace/tracer.js';
+import { nodesOf, type Value } from '../trace/values.js';
+
+export interface Slot {
+  /** The expression that gives the schema. */
+  node: ts.Node;
+  values: Value[];
+  key: string;
+  call: ts.CallExpression;
+  v1: boolean;
+}
+
+const SCHEMA_KEYS: Record<string, string[]> = {
+  registerTool: ['inputSchema', 'outputSchema'],
+  registerPrompt: ['argsSchema'],
+  update: ['paramsSchema', 'outputSchema', 'argsSchema'],
+};
+
+/** The calls of a method on something of the SDK. */
+export function sdkCalls(
+  trace: Tracer,
+  source: Source,
+  method: string,
+  receiver: string | RegExp,
+): { call: ts.CallExpression; v1: boolean }[] {
+  return source.methodCalls(method).flatMap((call) => {
+    const callee = trace.sdk(
+      call.expression,
+      typeof receiver === 'string'
+        ? `${receiver}.${method}`
+        : new RegExp(`${receiver.source.replace(/\$$/, '')}\\.${method}$`),
+    );
+    return callee ? { call, v1: callee.v1 } : [];
+  });
+}
+
+/** The properties with one of `keys`, in every object literal that an expression may be or spread. */
+function propertiesIn(
+  trace: Tracer,
+  node: ts.Node,
+  keys: string[],
+  seen = new Set<ts.Node>(),
+): ts.ObjectLiteralElementLike[] {
+  const inner = unwrap(node);
+  const literals = ts.isObjectLiteralExpression(inner)
+    ? [inner]
+    : nodesOf(trace.values(node), ts.isObjectLiteralExpression);
+  return literals
+    .filter((literal) => !seen.has(literal) && seen.add(literal))
+    .flatMap((literal) => [...literal.properties])
+    .flatMap((property) => {
+      if (ts.isSpreadAssignment(property)) return propertiesIn(trace, property.expression, keys, seen);
+      return keys.includes(keyOf(property.name) ?? '') ? property : [];
+    });
+}
+
+export function configOf(call: ts.CallExpression): ts.Expression | undefined {
+  return call.arguments[methodName(call) === 'update' ? 0 : 1];
+}
+
+/** Schemas in the config of `registerTool`, `registerPrompt` or `update`. The config may be written in another file. */
+export function configSlots(trace: Tracer, source: Source): Slot[] {
+  return Object.entries(SCHEMA_KEYS).flatMap(([method, keys]) => {
+    const mayApply = method !== 'update' || keys.some((key) => source.named(key).length > 0);
+    const calls = mayApply
+      ? sdkCalls(trace, source, method, method === 'update' ? /^Registered(Tool|Prompt)$/ : 'McpServer')
+      : [];
+    return calls.flatMap(({ call, v1 }) => {
+      const config = configOf(call);
+      return (config ? propertiesIn(trace, config, keys) : []).map((property) => {
+        const node = propertyValue(property);
+        return { node, values: trace.shallow(node), key: keyOf(property.name) ?? '', call, v1 };
+      });
+    });
+  });
+}
+
+/** Shapes among the arguments of `tool` and `prompt`. */
+export function argumentSlots(trace: Tracer, source: Source): Slot[] {
+  return ['tool', 'prompt']
+    .flatMap((method) => sdkCalls(trace, source, method, 'McpServer'))
+    .flatMap(({ call }) => {
+      const registration = trace.registration(call);
+      const shape = registration?.arguments[(registration.roles?.indexOf('shape') ?? -1) + 1];
+      return shape && registration?.roles?.includes('shape') ? { ...shape, key: 'inputSchema', call, v1: true } : [];
+    });
+}
+
+/** Whether the SDK only validates with a schema of the project, as for a custom method or a result. */
+export function validatesWithZod(trace: Tracer, source: Source): boolean {
+  const passesZod = (method: string, index: number): boolean =>
+    source.methodCalls(method).some((call) => {
+      const argument = call.arguments[index];
+      const isOurs =
+        argument &&
+        trace
+          .shallow(argument)
+          .some((value) => isZod(value) || (value.kind === 'sdk' && value.path.includes('.extend')));
+      return isOurs && trace.sdk(receiverOf(call) as ts.Node, /^(Server|Client|Protocol|ServerContext)$/);
+    });
+  return (
+    passesZod('request', 1) ||
+    passesZod('sendRequest', 1) ||
+    passesZod('setRequestHandler', 0) ||
+    passesZod('setNotificationHandler', 0)
+  );
+}
+
+/** The specifiers of zod that a schema or a shape was made with. None where it is empty or cannot be traced. */
+export function zodModulesOf(trace: Tracer, values: Value[], depth = 0): string[] {
+  const direct = (list: Value[]): string[] => list.flatMap((value) => (isZod(value) ? value.module : []));
+  if (direct(values).length > 0 || depth > 1) return direct(values);
+  const fields = values.filter((value) => value.kind !== 'deferred' && value.kind !== 'sdk');
+  const inside = direct(trace.anyElement(fields));
+  return inside.length > 0 ? inside : zodModulesOf(trace, trace.expand([...values, ...trace.anyElement(fields)]), 2);
+}
+
+/** Whether the slot holds something that v2 does not take as it is, or may. */
+export function holdsZod(trace: Tracer, { values, v1 }: Slot): boolean {
+  const kinds = kindsOf(trace, values);
+  return kinds.has('shape') || kinds.has('schema') || (v1 && kinds.has('unknown'));
+}

@@ -1,0 +1,62 @@
+import { ts } from 'ts-morph';
+import { destinationOf, lacking } from '../../src/analysis/destinations.js';
+import { type Edit, replace } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
+import { type Binding, importListOf } from '../../src/core/import-lists.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import { isV1Specifier } from '../../src/sdk/packages.js';
+import { isNameTaken, referencesTo } from '../../src/trace/scope.js';
+
+function liveReferences(file: FileContext, { node }: Binding): ts.Identifier[] {
+  return node && !ts.isExportSpecifier(node)
+    ? referencesTo(node).filter((reference) => !file.isDropped(reference))
+    : [];
+}
+
+function renamed(reference: ts.Identifier, name: string): Edit {
+  const { parent, text } = reference;
+  if (ts.isShorthandPropertyAssignment(parent)) return replace(reference, `${text}: ${name}`);
+  return replace(reference, ts.isExportSpecifier(parent) && !parent.propertyName ? `${name} as ${text}` : name);
+}
+
+export const imports: Rule = {
+  id: 'imports',
+  summary: 'Import each name from the v2 package that has it',
+  details: `v2 is split into \`server\`, \`client\`, \`core\`, \`node\`, \`express\` and \`server-legacy\`. This covers \`import\`,
+\`export … from\`, and destructured \`require\` and \`import()\`. A renamed export is renamed in the file, unless that name is taken
+or other files import it from here. What v2 lacks stays on v1 and is reported.`,
+  *check(file): Iterable<Report> {
+    const { source, layout } = file;
+    for (const specifier of source.sdkStrings) {
+      const statement = isV1Specifier(specifier.text) ? ts.findAncestor(specifier, ts.isStatement) : undefined;
+      const list = statement && importListOf(statement, source, layout);
+      if (list?.specifier !== specifier || file.isDropped(specifier)) continue;
+      const fix: Edit[] = [];
+      const bindings: Binding[] = [];
+      for (const binding of list.bindings) {
+        const destination = destinationOf(file, specifier.text, binding.imported);
+        const references = liveReferences(file, binding);
+        if (!destination) {
+          if (references.length === 0 && list.form !== 'export') continue;
+          bindings.push(binding);
+          yield { at: binding.node ?? specifier, ...lacking(specifier.text, binding.imported) };
+          continue;
+        }
+        const { from, name } = destination;
+        const keepsName =
+          list.form === 'export' ||
+          binding.local !== binding.imported ||
+          name === binding.local ||
+          isNameTaken(name, source.tree);
+        if (!keepsName) fix.push(...references.map((reference) => renamed(reference, name)));
+        bindings.push({ ...binding, from, imported: name, local: keepsName ? binding.local : name });
+      }
+      const staysWhole =
+        bindings.length === list.bindings.length &&
+        bindings.length > 0 &&
+        bindings.every(({ from }) => from === specifier.text);
+      if (!staysWhole)
+        yield { at: specifier, message: 'v2 is split into several packages', fix, moves: [list, bindings] };
+    }
+  },
+};
