@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import {
+  BIN,
+  createFolder,
+  ENV,
+  type Files,
+  migrated,
+  NOTES,
+  NOTES_ON_ZOD_3,
+  readFiles,
+} from '../front-ends/projects.js';
+
+const SEARCH = 'src/search.ts';
+
+function edited(files: Files) {
+  return { ...files, [SEARCH]: `// unsaved 😀\n${files[SEARCH]}` };
+}
+
+function runAction(kind: string, files: Files, zod?: string) {
+  const [root, home] = [createFolder(files), createFolder()];
+  const script = fileURLToPath(new URL('neovim.lua', import.meta.url));
+  const env = { ...ENV, XDG_STATE_HOME: home, NODE: process.execPath, MCP_MIGRATE: BIN, ACTION: kind, ZOD: zod };
+  const run = spawnSync('nvim', ['--clean', '--headless', '-n', '-l', script], { cwd: root, env, encoding: 'utf8' });
+  expect(run.status, run.error?.message ?? run.stderr).toBe(0);
+  expect(run.stdout, 'the underlined text').toMatch(/^(server\.)?tool/);
+  return readFiles(root);
+}
+
+test.each(['quickfix', 'source.fixAll.mcp-migrate'])('%s migrates the unsaved buffer', (kind) => {
+  expect(runAction(kind, NOTES)).toEqual({ ...NOTES, [SEARCH]: migrated(edited(NOTES))[SEARCH] });
+});
+
+test('"Migrate this package" also edits closed files and the manifest, and creates the new file', () => {
+  expect(runAction('refactor.rewrite', NOTES_ON_ZOD_3, 'keep')).toEqual(
+    migrated(edited(NOTES_ON_ZOD_3), ['--zod', 'keep']),
+  );
+});
