@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { UsageError } from '../core/usage-error.js';
 
-const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH|CRED|PIN\b/i;
+const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH(?!OR_)|CRED|PIN\b/i;
 /** What shells and package managers set. Hiding these would only make paths and names unreadable. */
 const ORDINARY_NAME =
   /^(_|PATH|HOME|PWD|OLDPWD|INIT_CWD|SHELL|USER|LOGNAME|TERM\w*|LANG|LC_\w+|TMPDIR|NODE|NODE_ENV|npm_(package|lifecycle)_\w+|npm_config_(\w+_)?prefix)$/;
@@ -39,18 +39,23 @@ export function loadEnvironment(
   const keepSecret = (source: NodeJS.Dict<string>, shortest: number): void => {
     for (const [name, value = ''] of Object.entries(source)) {
       const isSecret = SECRET_NAME.test(name);
-      if (ORDINARY_NAME.test(name) || /^(true|false)$/.test(value) || (!isSecret && /^\d{1,5}$/.test(value))) continue;
+      if (
+        ORDINARY_NAME.test(name) ||
+        /^(true|false)$/.test(value) ||
+        (isSecret ? /^\d{1,3}$/ : /^\d{1,5}$/).test(value)
+      )
+        continue;
       if (value.length < (isSecret ? 3 : shortest)) continue;
-      for (const spelling of spellings(value)) if (spelling.length >= 3) names.set(spelling, name);
+      for (const spelling of spellings(value)) if (spelling.length >= 3) names.set(spelling.toLowerCase(), name);
     }
   };
   keepSecret(process.env, 8);
   for (const source of [...ownFiles.map(readEnvFile), given]) keepSecret(source, 6);
   for (const [name, value] of Object.entries(options.headers ?? {})) keepSecret({ [name]: value.split(' ').at(-1) }, 6);
   const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length);
-  const pattern = new RegExp(longestFirst.map((text) => text.replace(/[^\w\s]/g, '\\$&')).join('|') || '(?!)', 'g');
+  const pattern = new RegExp(longestFirst.map((text) => text.replace(/[^\w\s]/g, '\\$&')).join('|') || '(?!)', 'gi');
   return {
     variables: { ...process.env, ...given },
-    hide: (text) => text.replace(pattern, (value) => `$${names.get(value)}`),
+    hide: (text) => text.replace(pattern, (value) => `$${names.get(value.toLowerCase())}`),
   };
 }

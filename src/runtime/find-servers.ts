@@ -6,7 +6,7 @@ import { post } from './wire.js';
 const USUAL_PATHS = ['/mcp', '/sse', '/api/mcp', '/v1/mcp', '/'];
 
 /** How long an entry that is busy may take to connect a server, before other ways to get one are tried. */
-const GRACE_MS = 2000;
+const GRACE_MS = 5000;
 
 export interface RouteOptions {
   /** The paths at which an HTTP server serves MCP. Default: the usual ones, and those in URLs that it prints. */
@@ -84,8 +84,8 @@ class Search {
       hasTriedExports = true;
     }
     // Tools may be registered after the connection, and further servers started.
-    await host.until(() => state.isLoaded || state.isIdle, GRACE_MS);
-    await host.until(() => state.isIdle, 100);
+    await host.until(() => state.isLoaded || state.isIdle, GRACE_MS / 2);
+    await host.until(() => state.isIdle, state.ports.length > 0 ? 100 : 1000);
   }
 
   private async knockAll(): Promise<void> {
@@ -114,6 +114,13 @@ export async function findServers(host: ServerProcess, options: RouteOptions, po
     if (host.state.captured > 0) {
       return { servers: await host.during('starting', host.run('host', port)), routes: search.routes };
     }
+  } catch (error) {
+    // An entry that has loaded and just keeps running is not stuck: it is no server.
+    if (
+      !(error instanceof ServerFailure && error.reason === 'late' && host.state.isLoaded && host.state.captured === 0)
+    )
+      throw error;
+    search.refusals.push(`It ${error.message}`);
   } finally {
     host.group.ended.then(() => search.finished.abort());
   }
@@ -122,5 +129,5 @@ export async function findServers(host: ServerProcess, options: RouteOptions, po
       ? 'It listens, but no route built a server. Name the path with --route and any token with --header, or name a file that exports a server factory'
       : 'It neither connects nor exports one. Name another entry; one with the SDK bundled in cannot be used';
   const message = ['offers no MCP server', ...search.refusals, advice].join('. ');
-  throw new ServerFailure(message, host.output.stderr, true);
+  throw new ServerFailure(message, host.output.stderr, 'not-found');
 }

@@ -21,8 +21,8 @@ export class ServerFailure extends Error {
   constructor(
     message: string,
     readonly stderr: string,
-    /** It ran without fault, but offered no server that we could reach. */
-    readonly isNotFound = false,
+    /** `not-found`: it ran without fault, but offered no server that we could reach. */
+    readonly reason: 'ended' | 'late' | 'not-found' = 'ended',
   ) {
     super(message);
   }
@@ -38,7 +38,7 @@ export class ServerProcess {
   readonly state = { ports: [] as number[], captured: 0, isLoaded: false, isIdle: false };
   readonly output = { stdout: '', stderr: '' };
   readonly group: ProcessGroup;
-  private readonly events = new EventEmitter();
+  private readonly events = new EventEmitter().setMaxListeners(0);
   /** Why the process can no longer answer. */
   private readonly lost: Promise<string>;
   private lastId = 0;
@@ -61,16 +61,16 @@ export class ServerProcess {
   /** Waits for `work`, unless the server ends first or takes too long. `doing` reads as "starting" does. */
   async during<Result>(doing: string, work: Promise<Result>): Promise<Result> {
     let timer: NodeJS.Timeout | undefined;
+    const tooLate = `was stopped at the time limit of ${this.launch.timeoutMs / 1000} s`;
     const late = new Promise<string>((resolve) => {
-      const { timeoutMs } = this.launch;
-      timer = setTimeout(resolve, timeoutMs, `was stopped at the time limit of ${timeoutMs / 1000} s`);
+      timer = setTimeout(resolve, this.launch.timeoutMs, tooLate);
     });
     const outcome = await Promise.race([work.then((value) => ({ value })), this.lost, late]).finally(() =>
       clearTimeout(timer),
     );
     if (typeof outcome !== 'string') return outcome.value;
     await this.stop();
-    throw new ServerFailure(`${outcome} while ${doing}`, this.output.stderr);
+    throw new ServerFailure(`${outcome} while ${doing}`, this.output.stderr, outcome === tooLate ? 'late' : 'ended');
   }
 
   async run<Name extends keyof Commands>(

@@ -41,7 +41,7 @@ function headline({ verdict, sdk, checks, notChecked }: Verification): string {
 }
 
 /** The lines that follow the differences. */
-function remarks({ expected, accepted, notChecked, differences, checks }: Verification): string[] {
+function remarks({ expected, accepted, notChecked, differences, checks, sdk }: Verification): string[] {
   const kinds = Object.entries(expected).map(([kind, times]) => `${kind} ${times}`);
   const total = Object.values(expected).reduce((sum, times) => sum + times, 0);
   const hidden = differences.length - MOST_DIFFERENCES;
@@ -49,6 +49,7 @@ function remarks({ expected, accepted, notChecked, differences, checks }: Verifi
   return [
     ...(hidden > 0 ? [`${count(hidden, 'more difference')} can be seen with --format json.`] : []),
     ...(total > 0 ? [`${count(total, 'expected v1 → v2 difference')}: ${kinds.join(', ')}.`] : []),
+    ...(sdk.before === 1 && sdk.after === 1 ? ['Both sides run on v1, so this says nothing of v2.'] : []),
     ...accepted.map((line) => `Accepted: ${line}.`),
     ...notChecked.map((line) => `Not checked: ${line}.`),
     `Start-up code ran, in a scratch copy. ${hasRealCalls ? 'Real handlers ran only for --calls.' : 'No real handler ran.'}`,
@@ -57,7 +58,7 @@ function remarks({ expected, accepted, notChecked, differences, checks }: Verifi
 
 function stderrLines(stderr: string): string[] {
   const lines = printableLines(stripVTControlCharacters(stderr).trim()).filter(
-    (line) => !/^\s+at .*\bnode:/.test(line),
+    (line) => !/^\s+at .*(\bnode:|host\.cjs:)/.test(line),
   );
   return stderr.trim() === '' ? [] : lines.slice(-STDERR_LINES).map(shorten);
 }

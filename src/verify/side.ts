@@ -100,13 +100,9 @@ export class Side {
       if (!(error instanceof ServerFailure)) throw error;
       const { role, entry } = this;
       const name = role === 'alone' ? entry : `The ${role} ${entry}`;
-      const isAtFault = role === 'migrated' || (role === 'alone' && !error.isNotFound);
-      throw new CheckFailure(
-        `${name} ${error.message}`,
-        this.withoutRoot(error.stderr),
-        isAtFault ? 1 : 2,
-        error.isNotFound,
-      );
+      const isNotFound = error.reason === 'not-found';
+      const isAtFault = role === 'migrated' || (role === 'alone' && !isNotFound);
+      throw new CheckFailure(`${name} ${error.message}`, this.withoutRoot(error.stderr), isAtFault ? 1 : 2, isNotFound);
     }
   }
 

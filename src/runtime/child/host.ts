@@ -20,7 +20,11 @@ const capture = new Capture(() => tell({ type: 'captured' }));
 let exported: unknown;
 
 const commands: Commands = {
-  adopt: () => adoptExports(capture, exported),
+  adopt() {
+    // It waits for input with no SDK that we can see, as one with the SDK bundled in does.
+    if (!capture.hasSeenSdk && process.stdin.listenerCount('data') > 0) tell({ type: 'idle' });
+    return adoptExports(capture, exported);
+  },
   host: (port) => hostStatelessly(capture, port),
   async ask(server, calls) {
     const replies: Reply[] = [];

@@ -49,6 +49,7 @@ function encode(recording: Recording): string {
 export class Recorders {
   isOn = true;
   private isInsideSdk = false;
+  private readonly guarded = new WeakSet<AnyFunction>();
   private readonly recordedTools = new WeakMap<LowLevelServer, Set<unknown>>();
 
   /** With a delay, calls that are sent together are sure to overlap. */
@@ -73,8 +74,10 @@ export class Recorders {
     }
     wrapMethod<LowLevelServer>(Server?.prototype, 'setRequestHandler', (server, args, real) => {
       const handler = args[1] as AnyFunction;
-      if (args.length !== 2 || typeof handler !== 'function') return real(...args);
-      return real(args[0], this.guard(handler, this.isInsideSdk ? server : undefined));
+      if (args.length !== 2 || typeof handler !== 'function' || this.guarded.has(handler)) return real(...args);
+      const guarded = this.guard(handler, this.isInsideSdk ? server : undefined);
+      this.guarded.add(guarded);
+      return real(args[0], guarded);
     });
     wrapMethod<LowLevelServer>(Server?.prototype, 'connect', (server, args, real) => {
       this.guardFallback(server);

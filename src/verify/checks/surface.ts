@@ -19,12 +19,14 @@ interface Context {
 }
 
 /** The name of a difference that v2 always brings, if `change` is one. */
-function expectedKind({ field, before, after }: Change, isProven: boolean): string | undefined {
+function expectedKind({ field, before, after }: Change, isProven: boolean, { proven }: Context): string | undefined {
   if (field === 'execution' && after === undefined && isDeepStrictEqual(before, { taskSupport: 'forbidden' }))
     return field;
   if (/^arguments\..*\.required$/.test(field) && before === true && isProven) return 'optional prompt argument';
   if (/^arguments\..*\.description$/.test(field) && before === undefined) return 'prompt argument description';
-  if (/^capabilities\.\w+\.listChanged$/.test(field) && before === undefined && after === true) return 'listChanged';
+  // v2's McpServer claims it for each declared capability, and keeps a declared `false` that v1's overrode.
+  const isFromSdk = after === true ? before === undefined : after === false && proven.size > 0;
+  if (/^capabilities\.\w+\.listChanged$/.test(field) && isFromSdk) return 'listChanged';
   // Older releases of v1 claim it for every server with prompts or resources. Calls show a completion that is lost.
   return field === 'capabilities.completions' ? 'completions' : undefined;
 }
@@ -44,11 +46,11 @@ function schemaChanges(field: string, before: unknown, after: unknown, isProven:
     return [];
   }
   // A schema written by hand passes through the SDK as it is, so nothing in it is expected to change.
-  const isGenerated = before.$schema !== after.$schema || (after.$schema !== undefined && isEmptyObject(after));
-  const { changes, expected, unlistedDefaults } = compareSchemas(before, after, field, isCrossing && isGenerated);
+  const isGenerated = before.$schema !== after.$schema || (after.$schema !== undefined && isProven);
+  const { changes, expected, doubtful } = compareSchemas(before, after, field, isCrossing && isGenerated);
   findings.expected.push(...expected);
-  if (!isProven) return [...changes, ...unlistedDefaults];
-  findings.expected.push(...unlistedDefaults.map(() => 'default after a transform'));
+  if (!isProven || field !== 'inputSchema') return [...changes, ...doubtful];
+  findings.expected.push(...doubtful.map((change) => change.field.replace(/.*\./, '')));
   return changes;
 }
 
@@ -59,7 +61,7 @@ function compareItem(subject: string, before: JsonObject, after: JsonObject, req
     ...SCHEMA_FIELDS.flatMap((field) => schemaChanges(field, before[field], after[field], isProven, context)),
   ];
   for (const change of changes) {
-    const kind = context.isCrossing ? expectedKind(change, isProven) : undefined;
+    const kind = context.isCrossing ? expectedKind(change, isProven, context) : undefined;
     if (kind) context.findings.expected.push(kind);
     else context.findings.differ({ subject, ...change, request });
   }
@@ -81,7 +83,7 @@ function compareList(name: ListName, before: Surface, after: Surface, context: C
       request,
     });
   } else {
-    for (const [subject, { request }] of new Map([...is.items, ...was.items])) {
+    for (const [subject, { request }] of new Map([...was.items, ...is.items])) {
       const [old, now] = [was.items.get(subject)?.item, is.items.get(subject)?.item];
       if (old && now) compareItem(subject, old, now, request, context);
       else findings.differ({ subject, field: 'listed', before: !!old, after: !!now, request });

@@ -10,7 +10,7 @@ import { type Copy, counterpartOf } from './scratch.js';
 
 /** `--force`, because a conflict of peers is for the project's own package manager to judge. */
 const NPM_INSTALL =
-  'install --ignore-scripts --no-audit --no-fund --no-package-lock --no-update-notifier --force --logs-max=0 --loglevel=error';
+  'install --ignore-scripts --no-audit --no-fund --no-package-lock --no-update-notifier --force --logs-max=0 --loglevel=error --fetch-retry-mintimeout=500 --fetch-retry-maxtimeout=2000';
 
 export interface ToolSettings {
   env: NodeJS.ProcessEnv;

@@ -23,18 +23,19 @@ export interface Needs {
   needs: Need[];
 }
 
+const TEST_FILE = /(^|\/)(__tests__|tests?)\/|\.(test|spec|config)\.\w+$/;
 const TOOLING = /^(typescript$|@types\/)/;
 
 /** Development tools are many and large, so one that is missing is installed only if the code names it. */
 function usageTest(copy: Copy, packages: Package[]): (name: string) => boolean {
   const own = [...copy.files].filter((path) => packages.some(({ folder }) => isInside(path, folder)));
   const configs = [...copy.files].filter((path) => /(^|\/)tsconfig[^/]*\.json$/.test(path));
+  // Tests count only where a type check will read them.
+  const code = own.filter((path) => /\.[cm]?[jt]sx?$/.test(path) && (configs.length > 0 || !TEST_FILE.test(path)));
   let texts: string[] | undefined;
   return (name) => {
     if (TOOLING.test(name)) return configs.length > 0;
-    texts ??= [...own.filter((path) => /\.[cm]?[jt]sx?$/.test(path)), ...configs].map((it) =>
-      readText(join(copy.root, it)),
-    );
+    texts ??= [...code, ...configs].map((it) => readText(join(copy.root, it)));
     return texts.some((text) =>
       ["'", '"'].some((quote) => [quote, '/'].some((end) => text.includes(quote + name + end))),
     );

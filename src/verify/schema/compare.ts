@@ -11,8 +11,8 @@ export interface SchemaComparison {
   changes: Change[];
   /** The keywords that differ in a way that the move from v1 to v2 explains. */
   expected: string[];
-  /** Defaults that zod 4 may just have stopped listing. Only a call can tell. */
-  unlistedDefaults: Change[];
+  /** What zod 4 may only list differently: a default after a transform, or `catch()`. Only calls can tell. */
+  doubtful: Change[];
 }
 
 function isAnything(schema: unknown): boolean {
@@ -62,6 +62,7 @@ const RESPELLINGS: Record<string, (before: Schema, after: Schema) => boolean> = 
   // zod 4 names the check that a pattern stands for, and leaves out a format that its pattern is wider than.
   format: (before, after) =>
     after.pattern !== undefined && (before.format === undefined || (before.format === 'time' && !after.format)),
+  readOnly: (before) => before.readOnly === undefined,
   minItems: (before, after) => before.prefixItems !== undefined && (!before.minItems || !after.minItems),
   maxItems: (before, after) => before.prefixItems !== undefined && (!before.maxItems || !after.maxItems),
   items: (before, after) => before.prefixItems !== undefined && before.items === undefined && after.items === false,
@@ -74,7 +75,7 @@ export function compareSchemas(
   field: string,
   isRespelled: boolean,
 ): SchemaComparison {
-  const result: SchemaComparison = { changes: [], expected: [], unlistedDefaults: [] };
+  const result: SchemaComparison = { changes: [], expected: [], doubtful: [] };
   const visited = new Map<unknown, Set<unknown>>();
 
   const compareKeyword = (keyword: string, before: unknown, after: unknown, at: string): void => {
@@ -85,10 +86,11 @@ export function compareSchemas(
       for (const [index, item] of listOr(before).entries()) compare(item, listOr(after)[index], fieldOf(at, index));
     } else if (ONE_SCHEMA.includes(keyword) && isObject(before) && isObject(after)) {
       compare(before, after, at);
-    } else if (keyword === 'default' && isRespelled && after === undefined) {
-      result.unlistedDefaults.push({ field: at, before, after });
+    } else if (keyword === 'default' && isRespelled && (before === undefined || after === undefined)) {
+      result.doubtful.push({ field: at, before, after });
     } else if (keyword === 'enum' || keyword === 'required') {
-      if (!isDeepStrictEqual(before, after)) result.changes.push({ field: at, before, after });
+      const list = keyword === 'required' && isRespelled ? result.doubtful : result.changes;
+      if (!isDeepStrictEqual(before, after)) list.push({ field: at, before, after });
     } else {
       result.changes.push(...changesBetween(before, after, at));
     }

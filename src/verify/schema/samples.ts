@@ -43,7 +43,10 @@ function sampleString(schema: Schema, guise: number): string {
   const sized = (text: string): string => withLength(text, Math.max(shortest, Math.min(text.length, longest)));
   const preferred = [...(FORMAT_VALUES[formatOf(schema)] ?? []), sized(GUISES[guise] ?? '')];
   const isValid = (text: string): boolean => text === sized(text) && matchesAll(patterns, text);
-  const made = (): string[] => patterns.flatMap((pattern) => stringsMatching(pattern, 20).map(sized));
+  const made = (): string[] => {
+    const each = patterns.map((pattern) => stringsMatching(pattern, 20));
+    return [...each.flat(), each.map(([first]) => first).join('')].map(sized);
+  };
   return preferred.find(isValid) ?? made().find(isValid) ?? preferred[0] ?? '';
 }
 

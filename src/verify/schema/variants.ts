@@ -43,7 +43,7 @@ function numberVariants(schema: Schema, valid: number): Variant[] {
   const bounds = [schema.minimum, schema.maximum, schema.exclusiveMinimum, schema.exclusiveMaximum];
   return [
     ...here([...around(bounds), ...around(bounds, 0.001), 0, -1, valid + 0.5, valid + 1, 1e9]),
-    ...here([2 ** 53 + 2], schema.type === 'integer' ? 'unsafe-integer' : undefined),
+    ...here(schema.type === 'integer' ? [2 ** 53 + 2] : [], 'unsafe-integer'),
   ];
 }
 
