@@ -1,0 +1,95 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { edit, fixture, manifest, ON_V1, ON_V2, Project, statuses } from './project.js';
+
+const [before, after] = [fixture('shop-v1.mjs'), fixture('shop-v2.mjs')];
+
+function tsconfig(more: object = {}): string {
+  const compilerOptions = { module: 'NodeNext', rootDir: 'src', outDir: 'dist', strict: true, lib: ['ES5'], types: [] };
+  return JSON.stringify({ compilerOptions, ...more });
+}
+
+test.concurrent('the entry is mapped from bin to its source, and only new type errors count', async () => {
+  const settings = { main: undefined, bin: 'dist/cli.js', devDependencies: { typescript: '*' } };
+  const old = 'export const old: string = 1;\n';
+  const project = new Project({
+    'package.json': manifest(ON_V1, settings),
+    'tsconfig.json': tsconfig({ files: ['src/typed.ts'] }),
+    'src/cli.ts': before,
+    'src/typed.ts': old,
+    'dist/cli.js': "throw new Error('stale');",
+  }).commit();
+  project.write({ 'package.json': manifest(ON_V2, settings), 'src/cli.ts': after, 'src/typed.ts': `\n${old}` });
+  const same = await project.compare();
+  expect(same).toMatchObject({ verdict: 'same', entry: 'src/cli.ts' });
+  expect(same.checks[0]).toMatchObject({ status: 'passed', summary: expect.stringContaining('1 old one') });
+
+  project.write({ 'src/typed.ts': `export const fresh: boolean = '';\n${old}` });
+  expect((await project.compare()).differences).toMatchObject([
+    { check: 'types', subject: 'src/typed.ts:1:14', field: 'TS2322' },
+  ]);
+});
+
+test.concurrent('in a workspace, a sibling runs from its source and not from a stale build', async () => {
+  const library = (server: string) => edit(server, 'await server.connect', 'export const start = () => server.connect');
+  const project = new Project({
+    'package.json': JSON.stringify({ private: true, workspaces: ['packages/*'] }),
+    'packages/app/package.json': manifest(
+      { ...ON_V1, core: 'workspace:*' },
+      { name: 'app', scripts: { start: 'node cli.js' } },
+    ),
+    'packages/app/cli.js': "import { start } from 'core';\nif (process.argv[2] === '--go') start();",
+    'packages/core/package.json': manifest(ON_V1, { name: 'core', main: 'dist/index.js' }),
+    'packages/core/tsconfig.json': tsconfig({ files: [] }),
+    'packages/core/src/index.ts': library(before),
+    'packages/core/dist/index.js': library(before),
+  }).commit();
+  project.write({
+    'packages/core/package.json': manifest(ON_V2, { name: 'core', main: 'dist/index.js' }),
+    'packages/core/src/index.ts': library(edit(after, 'Finds goods', 'Finds')),
+  });
+  const result = await project.compare('--', '--go');
+  expect(result).toMatchObject({
+    entry: 'packages/app/cli.js',
+    sdk: { before: 1, after: 2 },
+    differences: [{ field: 'description' }],
+  });
+});
+
+test.concurrent('a package that only v1 brought along is missing on the migrated side', async () => {
+  const project = Project.migrated(`import 'cors';\n${before}`, `import 'cors';\n${after}`);
+  expect(await project.compare()).toMatchObject({
+    exitCode: 1,
+    problem: { stderr: expect.stringContaining("'cors'") },
+  });
+});
+
+test.concurrent('with no original, a server must start, list and answer', async () => {
+  const project = new Project({ 'package.json': manifest(ON_V2), 'server.mjs': after });
+  const working = await project.verify();
+  expect([working.verdict, statuses(working)]).toEqual(['works', { surface: 'passed', wire: 'passed' }]);
+  project.write({ 'server.mjs': edit(after, 'z.iso.date()', 'z.date()') });
+  expect(await project.verify()).toMatchObject({
+    verdict: 'fails',
+    exitCode: 1,
+    differences: [{ field: 'tools/list' }],
+  });
+});
+
+test.concurrent('a missing package is installed in the scratch copy alone, with its scripts off', async () => {
+  const project = new Project({
+    'package.json': manifest({ ...ON_V2, greeting: 'file:greeting-1.0.0.tgz' }),
+    'server.mjs': `import 'greeting';\n${after}`,
+    '../greeting/package.json': JSON.stringify({
+      name: 'greeting',
+      version: '1.0.0',
+      scripts: { postinstall: 'exit 1' },
+    }),
+    '../greeting/index.js': '',
+  });
+  execFileSync('npm', ['pack', '--silent', '../greeting'], { cwd: project.root });
+  expect((await project.verify()).verdict).toBe('works');
+  expect(existsSync(join(project.root, 'node_modules/greeting'))).toBe(false);
+});

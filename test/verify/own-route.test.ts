@@ -1,0 +1,99 @@
+import { expect, test } from 'vitest';
+import { edit, fixture, manifest, ON_V2, Project, statuses } from './project.js';
+
+const [v1, v2, stateless] = ['http-v1.mjs', 'http-v2.mjs', 'http-stateless.mjs'].map(fixture);
+const sharedServer = edit(
+  edit(v2, '  const server = build();\n', ''),
+  'const app',
+  'const server = build();\nconst app',
+);
+
+function guarded(server: string): string {
+  const guard =
+    "(req, res, next) => (req.headers.authorization === 'Bearer open-sesame' ? next() : res.sendStatus(401))";
+  return edit(server, '.use(express.json())', `.use(express.json(), ${guard})`);
+}
+
+test.concurrent('a server for each request passes through its own route', async () => {
+  const result = await Project.migrated(v1, v2).compare();
+  expect(result).toMatchObject({ verdict: 'same', notChecked: [] });
+  expect(result.checks.at(-1)).toMatchObject({
+    id: 'route',
+    status: 'passed',
+    summary: expect.stringContaining('2025 era'),
+  });
+});
+
+test.concurrent('a shared server is caught, with or without an original', async () => {
+  const project = Project.migrated(v1, sharedServer);
+  for (const result of [await project.compare(), await project.verify()]) {
+    expect(result.exitCode).toBe(1);
+    expect(result.differences).toContainEqual(
+      expect.objectContaining({ subject: 'route /mcp', field: 'overlapping 2025 requests' }),
+    );
+  }
+});
+
+test.concurrent('a shared transport is caught', async () => {
+  const once = 'const transport = new NodeStreamableHTTPServerTransport({});\nawait build().connect(transport);';
+  const shared = v2.replace(
+    /app\.post[\s\S]*\}\);\n/,
+    `${once}\napp.post('/mcp', (q, s) => transport.handleRequest(q, s, q.body));\n`,
+  );
+  const { differences } = await Project.migrated(v1, shared).compare();
+  expect(differences[0]).toMatchObject({
+    field: 'a second 2025 request',
+    before: 'works',
+    after: expect.stringContaining('500'),
+  });
+});
+
+test.concurrent('--stateless demands the 2026 era of the route itself', async () => {
+  const converted = await Project.migrated(v1, stateless).compare('--stateless');
+  expect(converted.verdict).toBe('same');
+  expect(converted.checks.at(-1).summary).toContain('both eras');
+
+  const renamedOnly = await Project.migrated(v1, v2).compare('--stateless');
+  expect(renamedOnly.differences).toMatchObject([{ subject: 'route /mcp', field: 'a 2026 request with no handshake' }]);
+});
+
+test.concurrent('a factory that returns one server is caught', async () => {
+  const shared = edit(stateless, 'createMcpHandler(build)', 'createMcpHandler(((server) => () => server)(build()))');
+  const { differences } = await Project.migrated(v1, shared).compare('--stateless');
+  expect(differences.map(({ field }) => field)).toContain('overlapping 2025 requests');
+});
+
+test.concurrent('--stateless demands the 2026 era of stdio', async () => {
+  const connected = fixture('shop-v2.mjs');
+  const served = edit(
+    edit(connected, '{ StdioServerTransport }', '{ serveStdio }'),
+    'await server.connect(new StdioServerTransport())',
+    'serveStdio(() => server)',
+  );
+  const project = new Project({ 'package.json': manifest(ON_V2), 'server.mjs': served, 'old.mjs': connected });
+  expect(statuses(await project.verify('--stateless'))).toEqual({ surface: 'passed', wire: 'passed', route: 'passed' });
+  expect((await project.verify('old.mjs', '--stateless')).differences).toMatchObject([
+    { subject: 'stdio', field: 'a 2026 request' },
+  ]);
+});
+
+test.concurrent('a route behind a token needs --header, and losing the guard is caught', async () => {
+  const project = Project.migrated(guarded(v1), guarded(stateless));
+  expect(await project.compare()).toMatchObject({
+    exitCode: 2,
+    problem: { cause: expect.stringMatching(/401.*--header/) },
+  });
+  const header = ['--header', 'Authorization: Bearer open-sesame'];
+  expect((await project.compare(...header, '--stateless')).verdict).toBe('same');
+  const { differences } = await project.write({ 'server.mjs': stateless }).compare(...header);
+  expect(differences).toMatchObject([{ field: 'refusing a request with no credentials', after: 'HTTP 200' }]);
+});
+
+test.concurrent('an unusual path is named with --route', async () => {
+  const project = Project.migrated(edit(v1, "'/mcp'", "'/rpc'"), edit(v2, "'/mcp'", "'/rpc'"));
+  expect(await project.compare()).toMatchObject({
+    exitCode: 2,
+    problem: { cause: expect.stringContaining('--route') },
+  });
+  expect(statuses(await project.compare('--route', '/rpc')).route).toBe('passed');
+});
