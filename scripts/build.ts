@@ -2,7 +2,6 @@
 import { writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
-import { writeDeclarations } from './declarations.js';
 import { writeEntries } from './entries.js';
 import { NOTICES_FILE, noticesFor } from './notices.js';
 import { parserOnly } from './parser-only.js';
@@ -54,5 +53,4 @@ const { metafile } = await build({
 });
 
 writeEntries();
-writeDeclarations('src/index.ts', 'dist/types');
 writeFileSync(`dist/${NOTICES_FILE}`, noticesFor(metafile));

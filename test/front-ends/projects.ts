@@ -35,7 +35,7 @@ import { server } from './server.js';
   content: [{ type: 'text', text: query }],
 }));
 `,
-  'src/add note.ts': `\uFEFFimport type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+  'src/take note.ts': `\uFEFFimport type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
 
 export function addNote(server: McpServer) {
@@ -45,7 +45,7 @@ export function addNote(server: McpServer) {
 }
 `.replaceAll('\n', '\r\n'),
   'src/index.ts': `import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { addNote } from './add note.js';
+import { addNote } from './take note.js';
 import './search.js';
 import { server } from './server.js';
 

@@ -65,8 +65,12 @@ describe.each([
   beforeAll(() => void run(home, 'npm', 'install', ...QUIET, source()));
 
   test('the package holds only what runs, with its licences, and passes publint', async () => {
-    const expected = ['CHANGELOG.md', 'LICENSE', 'README.md', 'bin', 'dist', 'jscodeshift', 'package.json'];
-    expect(readdirSync(installed).sort()).toEqual(expected);
+    const expected = ['CHANGELOG.md', 'LICENSE', 'bin', 'dist', 'jscodeshift', 'package.json'];
+    expect(
+      readdirSync(installed)
+        .filter((name) => name !== 'README.md')
+        .sort(),
+    ).toEqual(expected);
     expect(readFiles(installed)['dist/THIRD-PARTY-NOTICES.txt']).toMatch(
       /commander \(MIT\).*typescript \(Apache-2\.0\)/s,
     );

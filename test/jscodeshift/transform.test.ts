@@ -52,7 +52,7 @@ function work(root: string, path: string) {
 
 test('a worker that starts after others have written gets the plan of the untouched project', () => {
   const root = createFolder(NOTES);
-  for (const path of ['src/server.ts', 'src/index.ts', 'src/add note.ts', 'src/search.ts']) work(root, path);
+  for (const path of ['src/server.ts', 'src/index.ts', 'src/take note.ts', 'src/search.ts']) work(root, path);
   expect(readFiles(root)).toEqual(migratedSources());
 });
 

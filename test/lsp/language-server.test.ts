@@ -41,7 +41,7 @@ test('a quick fix removes its own diagnostic, and is offered only there', async 
   expect((await editor.type(SEARCH, text)).map(({ message }) => message)).not.toContain(fix.diagnostics[0].message);
 });
 
-test.each([SEARCH, 'src/add note.ts'])('fixAll migrates just %s, and names the manifest', async (path) => {
+test.each([SEARCH, 'src/take note.ts'])('fixAll migrates just %s, and names the manifest', async (path) => {
   const editor = await startEditor(createFolder(NOTES), { capabilities: {} });
   await editor.type(path, NOTES[path]);
   const [{ kind, title, edit }] = await editor.actions(path, 'source.fixAll');
