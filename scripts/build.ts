@@ -16,6 +16,7 @@ const BUNDLES: Record<string, string> = {
   action: 'src/action/run-step.ts',
   host: 'src/runtime/child/host.ts',
   'import-hook': 'src/runtime/child/import-hook.ts',
+  'source-hook': 'src/runtime/child/source-hook.ts',
   serve: 'src/runtime/serve.ts',
   verify: 'src/verify/verify.ts',
   members: 'src/write/workspace-members.ts',

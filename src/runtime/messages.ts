@@ -21,6 +21,8 @@ export interface HostSettings {
   entry: string;
   /** Whether the entry, or anything that it loads, is TypeScript. */
   typescript: boolean;
+  /** A tsconfig.json under which to compile the project whole, before it runs. */
+  compileWith?: string;
   /** Whether recorders stand in for the real handlers. */
   record: boolean;
   /** Whether to take servers from the entry's transports. If not, the entry serves as it always does. */

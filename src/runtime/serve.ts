@@ -6,9 +6,10 @@ import { PassThrough } from 'node:stream';
 import { getTsconfig } from 'get-tsconfig';
 import { UsageError } from '../core/usage-error.js';
 import { loadEnvironment } from './environment.js';
-import { findServers, type RouteOptions } from './find-servers.js';
+import type { RouteOptions } from './find-servers.js';
 import type { HostedServer } from './messages.js';
-import { ServerFailure, ServerProcess } from './server-process.js';
+import { type Launch, ServerFailure } from './server-process.js';
+import { startServers } from './start-servers.js';
 
 export interface ServeOptions extends RouteOptions {
   entry: string;
@@ -38,23 +39,23 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   const { variables, hide } = loadEnvironment({ ...options, cwd }, [cwd]);
   const output = new PassThrough();
   createInterface({ input: output }).on('line', (line) => options.onLine(hide(line)));
-  const tsconfig = typescript ? getTsconfig(dirname(entry))?.path : undefined;
-  const host = new ServerProcess({
+  const launch: Launch = {
     entry,
     typescript,
+    tsconfig: typescript ? getTsconfig(dirname(entry))?.path : undefined,
     record: false,
     capture: true,
     args: options.args,
     cwd,
-    env: { TSX_TSCONFIG_PATH: tsconfig, TSX_DISABLE_CACHE: '1', ...variables },
+    env: variables,
     timeoutMs: options.timeoutSeconds * 1000,
     onOutput: (text) => output.write(text),
-  });
-  const ended = host.group.ended.finally(() => output.end());
+  };
   try {
-    return { servers: (await findServers(host, options, options.port)).servers, ended };
+    const { host, servers } = await startServers(launch, options, options.port);
+    return { servers, ended: host.group.ended.finally(() => output.end()) };
   } catch (error) {
-    await host.stop();
+    output.end();
     if (!(error instanceof ServerFailure)) throw error;
     if (error.message.includes('EADDRINUSE'))
       throw new UsageError(`Port ${options.port} is in use. Choose another with --port`);

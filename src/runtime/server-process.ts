@@ -7,6 +7,8 @@ const KEPT_CHARACTERS = 16_000;
 const FLOOD_MEGABYTES = 64;
 
 export interface Launch extends HostSettings {
+  /** The tsconfig.json nearest to the entry. */
+  tsconfig?: string;
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
@@ -44,13 +46,13 @@ export class ServerProcess {
   private lastId = 0;
 
   constructor(readonly launch: Launch) {
-    const { entry, typescript, record, capture, args, cwd, env } = launch;
-    const settings: HostSettings = { entry, typescript, record, capture };
+    const { entry, typescript, compileWith, record, capture, args, cwd, env } = launch;
+    const settings: HostSettings = { entry, typescript, compileWith, record, capture };
     const host = fileURLToPath(new URL('./host.cjs', import.meta.url));
     // Standard input stays open, because a stdio server ends when it closes.
     this.group = startGroup(process.execPath, [host, JSON.stringify(settings), ...args], {
       cwd,
-      env,
+      env: { TSX_DISABLE_CACHE: '1', ...env, TSX_TSCONFIG_PATH: launch.tsconfig },
       stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
     });
     this.group.child.stdin?.on('error', () => {});
@@ -70,7 +72,9 @@ export class ServerProcess {
     );
     if (typeof outcome !== 'string') return outcome.value;
     await this.stop();
-    throw new ServerFailure(`${outcome} while ${doing}`, this.output.stderr, outcome === tooLate ? 'late' : 'ended');
+    // Some loggers write errors to standard output.
+    const printed = this.output.stderr || this.output.stdout;
+    throw new ServerFailure(`${outcome} while ${doing}`, printed, outcome === tooLate ? 'late' : 'ended');
   }
 
   async run<Name extends keyof Commands>(

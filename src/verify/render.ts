@@ -34,7 +34,7 @@ function headline({ verdict, sdk, checks, notChecked }: Verification): string {
     same: isPartial ? 'The server is the same, in all that could be checked' : 'The server is the same',
     differs: 'The server is not the same',
     works: 'The server starts, lists and answers statelessly',
-    fails: 'The server does not work',
+    fails: 'The server failed the check',
     'not-checked': 'The server could not be checked',
   }[verdict];
   return versions ? `${sentence} (SDK ${versions}).` : `${sentence}.`;

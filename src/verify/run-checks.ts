@@ -2,6 +2,7 @@ import { count } from '../report/outcome.js';
 import type { Call } from '../runtime/messages.js';
 import { type Answers, compareBehaviour, runProbes } from './checks/behaviour.js';
 import { type Probe, planProbes } from './checks/probes.js';
+import { isBlank } from './checks/read-surface.js';
 import { checkRealCalls } from './checks/real-calls.js';
 import { checkServing, hasOwnServing } from './checks/serving.js';
 import { checkSurface, compareSurfaces, describeSurfaces } from './checks/surface.js';
@@ -39,6 +40,9 @@ export class ServerChecks {
       if (counterpart || !before) known.push(await this.checkServer(counterpart, server));
     }
     this.of('surface').passed = describeSurfaces(after.servers);
+    if ((before ?? after).servers.every(({ surface }) => isBlank(surface))) {
+      this.of('surface').notChecked.add('the server lists nothing; what a gateway forwards by itself is not seen');
+    }
     const eras = this.sdk.after === 2 ? 'in both eras' : 'in the 2025 era';
     this.of('wire').passed = `raw HTTP with no handshake ${eras}, and the official client`;
     const { calls, mustBeModern } = this.options;

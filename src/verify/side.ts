@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { findServers, type RouteOptions } from '../runtime/find-servers.js';
+import type { Found, RouteOptions } from '../runtime/find-servers.js';
 import type { Call, Reply } from '../runtime/messages.js';
-import { ServerFailure, ServerProcess } from '../runtime/server-process.js';
+import { type Launch, ServerFailure, ServerProcess } from '../runtime/server-process.js';
+import { startServers } from '../runtime/start-servers.js';
 import { CheckFailure } from './failure.js';
 import { mapStrings } from './json.js';
 import { linkBuiltFiles } from './project/build-output.js';
@@ -35,6 +36,7 @@ export class Side {
   readonly ready: Promise<void>;
   entry: string;
   private hasLinkedSources = false;
+  private compileWith?: string;
   private readonly processes: ServerProcess[] = [];
 
   constructor(
@@ -56,31 +58,20 @@ export class Side {
     return path === '.' ? undefined : this.tsconfigFor(posix.dirname(path));
   }
 
-  /** Starts the entry with recorders in place of its handlers. */
-  start(capture: boolean): ServerProcess {
-    const { args, cwd, serverEnv, timeoutMs } = this.settings;
-    const { root } = this.copy;
-    const tsconfig = this.tsconfigFor(this.entry);
-    const folder = existsSync(join(root, cwd)) ? join(root, cwd) : root;
-    const host = new ServerProcess({
-      entry: join(root, this.entry),
-      typescript: this.hasLinkedSources || !/\.[cm]?js$/.test(this.entry),
-      record: true,
-      capture,
-      args,
-      cwd: folder,
-      env: { ...serverEnv, PWD: folder, TSX_DISABLE_CACHE: '1', TSX_TSCONFIG_PATH: tsconfig && join(root, tsconfig) },
-      timeoutMs,
-    });
-    this.processes.push(host);
-    return host;
+  /** Starts the entry, with recorders in place of its handlers, and gets hold of its servers. */
+  async open(): Promise<Found & { host: ServerProcess }> {
+    await this.ready;
+    const found = await this.blame(startServers(this.launch(true), this.settings));
+    this.processes.push(found.host);
+    this.compileWith = found.host.launch.compileWith;
+    return found;
   }
 
-  /** Starts the entry and gets hold of its servers. */
-  async open(): Promise<{ host: ServerProcess } & Awaited<ReturnType<typeof findServers>>> {
-    await this.ready;
-    const host = this.start(true);
-    return { host, ...(await this.blame(findServers(host, this.settings))) };
+  /** Starts the entry with recorders, and lets it serve as it always does. */
+  startAsItIs(): ServerProcess {
+    const host = new ServerProcess(this.launch(false));
+    this.processes.push(host);
+    return host;
   }
 
   async ask(host: ServerProcess, server: number, doing: string, calls: Call[]): Promise<Reply[]> {
@@ -102,12 +93,41 @@ export class Side {
       const name = role === 'alone' ? entry : `The ${role} ${entry}`;
       const isNotFound = error.reason === 'not-found';
       const isAtFault = role === 'migrated' || (role === 'alone' && !isNotFound);
-      throw new CheckFailure(`${name} ${error.message}`, this.withoutRoot(error.stderr), isAtFault ? 1 : 2, isNotFound);
+      const mayLackSettings = role !== 'migrated' && /^exited .* while starting$/.test(error.message);
+      const advice = mayLackSettings
+        ? '. If it needs arguments or settings, give them after -- or with --env-file'
+        : '';
+      throw new CheckFailure(
+        `${name} ${error.message}${advice}`,
+        this.withoutRoot(error.stderr),
+        isAtFault ? 1 : 2,
+        isNotFound,
+      );
     }
   }
 
   async stop(): Promise<void> {
     await Promise.all(this.processes.splice(0).map((host) => host.stop()));
+  }
+
+  private launch(capture: boolean): Launch {
+    const { args, cwd, serverEnv, timeoutMs } = this.settings;
+    const { root } = this.copy;
+    const typescript = this.hasLinkedSources || !/\.[cm]?js$/.test(this.entry);
+    const tsconfig = typescript ? this.tsconfigFor(this.entry) : undefined;
+    const folder = existsSync(join(root, cwd)) ? join(root, cwd) : root;
+    return {
+      entry: join(root, this.entry),
+      typescript,
+      tsconfig: tsconfig && join(root, tsconfig),
+      compileWith: this.compileWith,
+      record: true,
+      capture,
+      args,
+      cwd: folder,
+      env: { ...serverEnv, PWD: folder },
+      timeoutMs,
+    };
   }
 
   private async prepare(): Promise<void> {

@@ -11,6 +11,7 @@ import { checkTypes } from './checks/types.js';
 import { conclude } from './conclude.js';
 import { CheckFailure } from './failure.js';
 import { type Entries, findEntries, namedEntry } from './project/entry.js';
+import { ownerOf } from './project/packages.js';
 import { type Copy, Scratch } from './project/scratch.js';
 import { Findings, type Verification } from './result.js';
 import { ServerChecks } from './run-checks.js';
@@ -65,6 +66,14 @@ function entriesOf(copy: Copy, folder: string, options: VerifyOptions, cwd: stri
   throw new UsageError(`${options.entry} is neither a source file of the project nor built from one`);
 }
 
+/** One run checks one entry, and a plan may change packages that the entry does not use. */
+function noteUncovered(plan: Plan, { copy, packages }: Side, findings?: Findings): void {
+  const changed = plan.changes.flatMap(({ path, kind }) => (kind === 'source' && ownerOf(path, copy.packages)) || []);
+  const uncovered = [...new Set(changed)].filter((it) => packages.length > 0 && !packages.includes(it));
+  if (uncovered.length === 0) return;
+  findings?.notChecked.add(`${uncovered.map(({ folder }) => folder).join(', ')}: changed, but not used by this entry`);
+}
+
 /**
  * Checks that a migrated server is the same server, or with neither `plan` nor `against` that it starts, lists and
  * answers statelessly. Both sides run in scratch copies: start-up code does run, and handlers only for `calls`.
@@ -111,6 +120,7 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     // New type errors often explain why the migrated side crashed, so only an original that fails ends the wait.
     const typeFailure = failure?.exitCode === 2 ? undefined : await typeCheck?.catch(toFailure);
     const findings = [...(original ? [types] : []), ...checks.findings.values()];
+    if (plan) noteUncovered(plan, migrated, checks.findings.get('surface'));
     const run = { entry: migrated.entry, sdk: checks.sdk, isComparison: original !== undefined };
     return conclude(run, findings, failure ?? typeFailure ?? undefined, hide);
   } finally {

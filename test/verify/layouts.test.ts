@@ -58,6 +58,36 @@ test.concurrent('in a workspace, a sibling runs from its source and not from a s
   });
 });
 
+test.concurrent('a type that is re-exported as if it were a value does not stop the server', async () => {
+  const project = Project.migrated(before, after, {
+    'tsconfig.json': tsconfig({ files: [] }),
+    'src/shapes.ts': "export interface Shape {}\nexport const name: string = 'shop';",
+    'src/all.ts': "export { name, Shape } from './shapes.js';",
+    'src/main.ts': "import { name } from './all.js';\nif (name === 'shop') await import('../server.mjs');",
+  });
+  expect(await project.compare('src/main.ts')).toMatchObject({ verdict: 'same', sdk: { before: 1, after: 2 } });
+});
+
+test.concurrent.for(['module', 'commonjs'])('decorators are told their types, with "type": "%s"', async (type) => {
+  const project = new Project({
+    'package.json': manifest(ON_V2, { type, main: 'main.ts' }),
+    'tsconfig.json': '{ "compilerOptions": { "experimentalDecorators": true, "emitDecoratorMetadata": true } }',
+    'server.mjs': after,
+    'main.ts': `
+      Reflect.metadata = (key, [type]) => () => void (type === Shop && import('./server.mjs'));
+      class Shop {}
+      @((it) => it)
+      export class App { constructor(shop: Shop) {} }`,
+  });
+  expect((await project.verify()).verdict).toBe('works');
+});
+
+test.concurrent('a tool that is registered only after a handshake is named', async () => {
+  const late = "server.server.oninitialized = () => server.registerTool('late', {}, () => {});\nawait server";
+  const project = new Project({ 'package.json': manifest(ON_V2), 'server.mjs': edit(after, 'await server', late) });
+  expect((await project.verify()).differences).toMatchObject([{ after: expect.stringContaining('lacks late') }]);
+});
+
 test.concurrent('a package that only v1 brought along is missing on the migrated side', async () => {
   const project = Project.migrated(`import 'cors';\n${before}`, `import 'cors';\n${after}`);
   expect(await project.compare()).toMatchObject({

@@ -80,7 +80,7 @@ async function routeTrials(host: ServerProcess, route: Route, side: Side, known:
 
 /** Two requests and two clients through each of the project's own routes, and requests of the 2026 era. */
 export async function httpTrials(side: Side, routes: Route[], listeners: number, known: Call): Promise<Trial[]> {
-  const host = side.start(false);
+  const host = side.startAsItIs();
   const { state } = host;
   await side.blame(
     host.during(
@@ -99,7 +99,7 @@ export async function httpTrials(side: Side, routes: Route[], listeners: number,
 
 /** The first request on stdio fixes the era, so each era gets a process of its own. */
 export async function stdioTrial(side: Side, era: Era): Promise<Trial> {
-  const host = side.start(false);
+  const host = side.startAsItIs();
   const request = era === '2026' ? { method: 'server/discover' } : INITIALIZE;
   const message = requestFor(request, era);
   const { stdin, stdout } = host.group.child;

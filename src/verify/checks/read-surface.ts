@@ -26,6 +26,10 @@ export interface Surface extends Record<ListName, Listing> {
   handshake: Reply;
 }
 
+export function isBlank(surface: Surface): boolean {
+  return LIST_NAMES.every((name) => surface[name].items.size === 0 && !surface[name].failure);
+}
+
 type Ask = (doing: string, calls: Call[]) => Promise<Reply[]>;
 
 async function readList(ask: Ask, name: ListName): Promise<Listing> {

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Client, InMemoryTransport, type JSONRPCMessage } from '@modelcontextprotocol/client';
 import type { Call } from '../../runtime/messages.js';
 import { type Exchange, post } from '../../runtime/wire.js';
@@ -43,9 +42,9 @@ function listFault({ surface }: LiveServer, exchange: Exchange): string | undefi
   const expected = [...surface.tools.items.values()]
     .filter(({ request }) => !request.params)
     .map(({ item }) => item.name);
-  return (
-    faultIn(exchange, LIST) ?? (isDeepStrictEqual(names, expected) ? undefined : `lists only: ${names.join(', ')}`)
-  );
+  const missing = expected.filter((name) => !names.includes(name));
+  const fault = missing.length > 0 ? `lacks ${missing.join(', ')}, which a client gets after a handshake` : undefined;
+  return faultIn(exchange, LIST) ?? fault;
 }
 
 /** Uses the server as our runtime hosts it: over raw HTTP in each era that it has, and with the official client. */

@@ -1,0 +1,16 @@
+// A bundle of its own, since Node runs it on the module loader's thread.
+import type { InitializeHook, LoadHook } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+let compiled = new Map<string, string>();
+
+export const initialize: InitializeHook<typeof compiled> = (texts) => {
+  compiled = texts;
+};
+
+/** Puts the compiled text in place of a file's own. CommonJS has no source here: it is read later. */
+export const load: LoadHook = async (url, context, nextLoad) => {
+  const loaded = await nextLoad(url, context);
+  const source = url.startsWith('file:') && loaded.source ? compiled.get(fileURLToPath(url)) : undefined;
+  return source === undefined ? loaded : { ...loaded, source };
+};
