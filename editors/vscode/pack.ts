@@ -11,8 +11,10 @@ mkdirSync('dist/server', { recursive: true });
 
 const { metafile } = await build({
   absWorkingDir: process.cwd(),
-  entryPoints: ['src/extension.ts'],
-  outfile: 'dist/extension.cjs',
+  // The engine requires ts-morph at run time, for the few questions that need the type checker.
+  entryPoints: { extension: 'src/extension.ts', 'server/node_modules/ts-morph/index': 'ts-morph' },
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
   bundle: true,
   minify: true,
   platform: 'node',
@@ -20,6 +22,7 @@ const { metafile } = await build({
   external: ['vscode'],
   metafile: true,
 });
+writeFileSync('dist/server/node_modules/ts-morph/package.json', '{ "main": "index.cjs" }\n');
 writeFileSync(`dist/${NOTICES_FILE}`, noticesFor(metafile));
 copyFileSync('../../LICENSE', 'dist/LICENSE');
 for (const file of ['cli.cjs', 'lsp.cjs', 'engine.cjs', NOTICES_FILE]) {

@@ -28,8 +28,17 @@ function runAction(kind: string, files: Files, zod?: string) {
   return readFiles(root);
 }
 
-test.each(['quickfix', 'source.fixAll.mcp-migrate'])('%s migrates the unsaved buffer', (kind) => {
-  expect(runAction(kind, NOTES)).toEqual({ ...NOTES, [SEARCH]: migrated(edited(NOTES))[SEARCH] });
+test('a quick fix gives a call that works on v1 as well, and changes nothing else', () => {
+  const fixed = edited(NOTES)[SEARCH].replace(
+    "tool('search', 'Find notes 📝', { query: z.string() }",
+    "registerTool('search', { description: 'Find notes 📝', inputSchema: { query: z.string() } }",
+  );
+  expect(runAction('quickfix', NOTES)).toEqual({ ...NOTES, [SEARCH]: fixed });
+});
+
+test('fixAll migrates the unsaved buffer', () => {
+  const expected = { ...NOTES, [SEARCH]: migrated(edited(NOTES))[SEARCH] };
+  expect(runAction('source.fixAll.mcp-migrate', NOTES)).toEqual(expected);
 });
 
 test('"Migrate this package" also edits closed files and the manifest, and creates the new file', () => {

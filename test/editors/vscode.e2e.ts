@@ -23,6 +23,14 @@ const SETTINGS = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
 };
+/** Only the type checker can tell what the call in `ping.ts` is, so the extension must carry that too. */
+const FILES = {
+  ...NOTES_ON_ZOD_3,
+  'src/ping.ts': `import { server } from './server.js';
+
+Object.preventExtensions(server).tool('ping', async () => ({ content: [] }));
+`,
+};
 const POLL = { timeout: 60_000, interval: 250 };
 const home = createFolder({ 'data/User/settings.json': JSON.stringify(SETTINGS) });
 let server: ChildProcess;
@@ -87,7 +95,7 @@ test('in a project without the SDK, the server does not start', async () => {
 });
 
 test('"Migrate this package" previews the edit, applies it whole, and one undo takes it back', async () => {
-  const root = createFolder(NOTES_ON_ZOD_3);
+  const root = createFolder(FILES);
   const page = await open(root, 'src/search.ts');
   await page.locator('.squiggly-warning').first().waitFor({ state: 'attached' });
   expect(isServerRunning()).toBe(true);
@@ -96,15 +104,17 @@ test('"Migrate this package" previews the edit, applies it whole, and one undo t
   await page.locator('.action-widget', { hasText: 'Migrate this package' }).waitFor();
   await page.keyboard.press('Enter');
   const preview = page.locator('.bulk-edit-panel');
-  await preview.locator('.monaco-list-row').first().waitFor();
+  await preview.locator('.monaco-list-row', { hasText: 'modelcontextprotocol/server' }).first().click();
+  await page.locator('.line-insert').first().waitFor({ state: 'attached' });
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
-  expect(readFiles(root)).toEqual(NOTES_ON_ZOD_3);
+  expect(readFiles(root)).toEqual(FILES);
 
   await preview.getByRole('button', { name: 'Apply' }).click();
-  await expect.poll(() => readFiles(root), POLL).toEqual(migrated(NOTES_ON_ZOD_3, ['--zod', 'keep']));
+  await expect.poll(() => readFiles(root), POLL).toEqual(migrated(FILES, ['--zod', 'keep']));
 
+  await page.getByRole('tab', { name: 'search.ts' }).click();
   await page.locator('.editor-instance .view-line').first().click();
   await page.keyboard.press('Control+z');
   await runCommand(page, 'File: Save All Files');
-  await expect.poll(() => readFiles(root), POLL).toEqual(NOTES_ON_ZOD_3);
+  await expect.poll(() => readFiles(root), POLL).toEqual(FILES);
 });

@@ -113,7 +113,7 @@ describe.each([
     expect(readFiles(root)).toEqual(migrated());
   });
 
-  test('serve and verify run', async () => {
+  test('serve and verify run, and --install updates the lockfile', async () => {
     const root = createRepository({ ...NOTES, '.gitignore': 'node_modules\n' });
     run(root, 'npm', 'install', ...QUIET);
     const server = spawn(bin, ['serve', 'src/index.ts'], { cwd: root, env, stdio: ['ignore', 'pipe', 'ignore'] });
@@ -126,7 +126,10 @@ describe.each([
     });
     expect(await answer.text()).toContain('"search"');
 
-    run(root, bin, '--verify', '--entry', 'src/index.ts');
+    run(root, bin, '--verify', '--entry', 'src/index.ts', '--install');
     expect(readFiles(root)).toMatchObject(migrated());
+    expect(
+      readFiles(root)['package-lock.json'].match(/(?<=node_modules\/@modelcontextprotocol\/)(sdk|server)"/g),
+    ).toEqual(['server"']);
   });
 });
