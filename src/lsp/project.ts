@@ -40,7 +40,9 @@ export class Project {
   /** The plan that `mcp-migrate FOLDER` would make if every buffer were saved. */
   plan(folder = '.'): Plan {
     this.workspace ??= this.load();
-    const workspace = folder === '.' ? this.workspace : this.workspace.fork((path) => path.startsWith(`${folder}/`));
+    const { isTarget } = this.workspace;
+    const isInFolder = (path: string): boolean => path.startsWith(`${folder}/`) && isTarget(path);
+    const workspace = folder === '.' ? this.workspace : this.workspace.fork(isInFolder);
     const plan = this.plans.get(folder) ?? planMigration(workspace, this.options);
     this.plans.set(folder, plan);
     return plan;

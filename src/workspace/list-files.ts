@@ -43,7 +43,7 @@ function ignoredByFiles(path: string, ignoreFiles: IgnoreFile[]): boolean {
  * The regular files below `root` that are not ignored, and all below a path that the user `named`.
  * Links are never followed, so no loop hangs the run and nothing outside the project is reached.
  */
-export function listFiles(root: string, named: string[]): string[] {
+export function listFiles(root: string, named: string[], onLink?: (path: string) => void): string[] {
   const byGit = ignoredByGit(root);
   const files: string[] = [];
   const walk = (prefix: string, inherited: IgnoreFile[], isInsideIgnored: boolean): void => {
@@ -54,14 +54,15 @@ export function listFiles(root: string, named: string[]): string[] {
         : inherited;
     for (const entry of entries) {
       const isFolder = entry.isDirectory();
-      if (isFolder ? NEVER_ENTERED.has(entry.name) : !entry.isFile()) continue;
+      if (isFolder ? NEVER_ENTERED.has(entry.name) : !entry.isFile() && !entry.isSymbolicLink()) continue;
       const path = prefix + entry.name;
       const key = isFolder ? `${path}/` : path;
       const isIgnored =
         !named.includes(path) && (isInsideIgnored || (byGit ? byGit.has(key) : ignoredByFiles(key, ignoreFiles)));
       if (isIgnored && !named.some((target) => target.startsWith(`${path}/`))) continue;
       if (isFolder) walk(key, named.includes(path) && ignoredByFiles(key, ignoreFiles) ? [] : ignoreFiles, isIgnored);
-      else files.push(path);
+      else if (entry.isFile()) files.push(path);
+      else onLink?.(path);
     }
   };
   walk('', [], false);

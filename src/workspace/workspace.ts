@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { SOURCE_FILE } from '../core/source.js';
 import { UsageError } from '../core/usage-error.js';
 import { findRoot } from './find-root.js';
 import { listFiles } from './list-files.js';
@@ -61,7 +62,8 @@ export class Workspace {
   private readFromDisk(path: string): Document | undefined {
     try {
       const bytes = readFileSync(`${this.root}/${path}`);
-      return { path, text: bytes.toString(), isUtf8: isUtf8(bytes) };
+      // ASCII saved as UTF-16 with no byte order mark is valid UTF-8, with a zero in every other byte.
+      return { path, text: bytes.toString(), isUtf8: isUtf8(bytes) && bytes[0] !== 0 && bytes[1] !== 0 };
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
       if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'EISDIR') return undefined;
@@ -72,6 +74,14 @@ export class Workspace {
 
 export function toPosix(path: string): string {
   return sep === '/' ? path : path.replaceAll(sep, '/');
+}
+
+/** A compiler takes such a link for one of the project's sources, so it counts, although we must not change it. */
+function linksToSourceOutside(root: string, path: string): boolean {
+  const link = join(root, path);
+  return (
+    SOURCE_FILE.test(path) && existsSync(link) && statSync(link).isFile() && !realpathSync(link).startsWith(root + sep)
+  );
 }
 
 export function loadWorkspace(options: WorkspaceOptions = {}): Workspace {
@@ -87,8 +97,11 @@ export function loadWorkspace(options: WorkspaceOptions = {}): Workspace {
   // As in .gitignore, a glob also covers what is below it, and one with no slash applies in every folder.
   const patterns = globs.flatMap((glob) => [glob, `${glob}/**`].map((it) => (glob.includes('/') ? it : `**/${it}`)));
   const isIgnored = patterns.length > 0 ? picomatch(patterns, { dot: true }) : undefined;
+  const linksOut = new Set<string>();
+  const files = listFiles(root, prefixes, (path) => linksToSourceOutside(root, path) && linksOut.add(path));
   const isTarget = (path: string): boolean =>
+    !linksOut.has(path) &&
     prefixes.some((prefix) => prefix === '' || path === prefix || path.startsWith(`${prefix}/`)) &&
     !isIgnored?.(toPosix(relative(cwd, join(root, path))));
-  return new Workspace(root, new Set(listFiles(root, prefixes)), isTarget);
+  return new Workspace(root, new Set([...files, ...linksOut]), isTarget);
 }

@@ -13,7 +13,6 @@ import {
   readFiles,
   runCli,
   WEBSOCKET,
-  writeFiles,
 } from '../front-ends/projects.js';
 
 test('migrates in place, ends with the install, and then has nothing to do', () => {
@@ -40,23 +39,6 @@ test('from a subfolder, the command that the dry run names gives the real result
   expect(readFiles(root)).toEqual(migrated(NOTES_ON_ZOD_3, ['--zod', 'keep']));
 });
 
-test('outside git, the command that the summary names undoes the run', () => {
-  const root = createFolder(NOTES);
-  const [, undo] = /^To undo: (.*)$/m.exec(runCli(root).stdout) ?? [];
-  expect(readFiles(root)).not.toEqual(NOTES);
-  spawnSync('sh', ['-c', undo], { cwd: root });
-  expect(readFiles(root)).toEqual(NOTES);
-});
-
-test('uncommitted changes hold back only a write', () => {
-  const root = createRepository();
-  writeFiles(root, { 'src/server.ts': `${NOTES['src/server.ts']}// mine\n` });
-  expect(runCli(root)).toMatchObject({ status: 2, stderr: expect.stringContaining('src/server.ts') });
-  expect(runCli(root, ['--dry-run']).status).toBe(0);
-  expect(runCli(root, ['--force']).status).toBe(0);
-  expect(readFiles(root)['src/server.ts']).toMatch(/@modelcontextprotocol\/server.*\/\/ mine/s);
-});
-
 test('what is left gives exit code 1 and its place', () => {
   const { status, stdout } = runCli(createRepository({ ...NOTES, 'src/socket.ts': WEBSOCKET }));
   expect(stdout).toMatch(/src\/socket\.ts:\d+:\d+/);
@@ -73,20 +55,6 @@ test('--ignore and --skip leave code alone, and say that it is left', () => {
   const ignored = report('--ignore', 'index.ts');
   expect(ignored.changes.map(({ path }) => path)).not.toContain('src/index.ts');
   expect([skipped.exitCode, ignored.exitCode]).toEqual([1, 1]);
-});
-
-test.each([
-  [['missing'], /missing does not exist/],
-  [['--dry-ran'], /unknown option '--dry-ran'/],
-  [['--only', 'no-such-rule'], /no-such-rule/],
-  [['--format', 'xml'], /Allowed choices/],
-  [['--install', '--dry-run'], /cannot be used with/],
-])('%j exits with 2 and writes nothing', (args, message) => {
-  const root = createFolder(NOTES);
-  const { status, stdout, stderr } = runCli(root, args);
-  expect([status, stdout, readFiles(root)]).toEqual([2, '', NOTES]);
-  expect(stderr).toMatch(message);
-  expect(stderr).not.toMatch(/^\s+at /m);
 });
 
 test('--help loads no other bundle', () => {

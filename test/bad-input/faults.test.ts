@@ -16,6 +16,7 @@ import {
   runCli,
   writeFiles,
 } from '../front-ends/projects.js';
+import { expectRefusal } from './refusal.js';
 
 const FLAGS = ['--zod', 'keep'];
 const PRELOAD = `--require "${fileURLToPath(new URL('fault.cjs', import.meta.url))}"`;
@@ -27,12 +28,6 @@ beforeAll(() => {
 
 function runWithFault(fault: string, root = createRepository(NOTES_ON_ZOD_3)) {
   return { root, ...runCli(root, FLAGS, { env: { FAULT: fault, NODE_OPTIONS: PRELOAD } }) };
-}
-
-function expectRefusal({ status, stderr }: { status: number | null; stderr: string }, message: RegExp) {
-  expect(stderr).toMatch(message);
-  expect(stderr).not.toMatch(/^\s+at /m);
-  expect(status).toBe(2);
 }
 
 describe('all or nothing', () => {
