@@ -11,6 +11,7 @@ export interface VerifyFlags extends ServerFlags {
   serverArgs?: string[];
 }
 
+const ENTRY_HELP = "the server's file, or its package's folder (default: from bin, the scripts or main)";
 const CALLS_HELP = 'also make the calls in this JSON file, with the real handlers';
 const NEED_VERIFY = ['entry', 'calls', 'envFile', 'route', 'header', 'timeout'];
 
@@ -42,7 +43,7 @@ export async function verifyPlan(plan: Plan, flags: VerifyFlags = {}): Promise<V
 export function addVerifyOptions(command: Command): void {
   command
     .option('--verify', 'migrate a scratch copy first, and write only if its server is the same')
-    .option('--entry <file>', 'the file that starts the server (default: from bin, the scripts or main)')
+    .option('--entry <file>', ENTRY_HELP)
     .option('--calls <file>', CALLS_HELP);
   addServerOptions(command).hook('preAction', (_program, running) => {
     if (running !== command) return;
@@ -64,7 +65,7 @@ export function addVerifyCommand(program: Command): void {
     .command('verify')
     .description('check that a server is the same as at a git revision, or that it works statelessly')
     .usage('[entry] [options] [-- server arguments]')
-    .argument('[entry...]', 'the file that starts the server (default: from bin, the scripts or main)')
+    .argument('[entry...]', ENTRY_HELP)
     .addOption(new Option('--entry <file>').hideHelp())
     .option('--against <revision>', 'compare the working tree with this git revision')
     .option('--calls <file>', CALLS_HELP)

@@ -1,5 +1,5 @@
 // A bundle of its own: it holds the official client, and is loaded only when a server is to be checked.
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Plan } from '../core/plan.js';
 import { isUsageError, UsageError } from '../core/usage-error.js';
@@ -23,7 +23,7 @@ export type { Check, Difference, Verification } from './result.js';
 export interface VerifyOptions extends RouteOptions {
   /** What relative paths start from, and where the server runs. Default: the working directory. */
   cwd?: string;
-  /** The file that starts or exports the server. Default: found from `bin`, the scripts or `main`. */
+  /** The file that starts or exports the server, or its package's folder. Default: found from `bin`, the scripts or `main`. */
   entry?: string;
   /** Compare the working tree with this git revision. */
   against?: string;
@@ -57,9 +57,9 @@ function folderToSearch(root: string, cwd: string, plan?: Plan): string {
   return inProject(root, cwd).startsWith('..') ? '.' : inProject(root, cwd);
 }
 
-function entriesOf(copy: Copy, folder: string, options: VerifyOptions, cwd: string): Entries {
-  if (options.entry === undefined) return findEntries(copy, folder);
-  const entries = namedEntry(copy, inProject(copy.source, realPathOf(resolve(cwd, options.entry))));
+function entriesOf(copy: Copy, folder: string, file: string | undefined, options: VerifyOptions): Entries {
+  if (file === undefined) return findEntries(copy, folder);
+  const entries = namedEntry(copy, inProject(copy.source, file));
   if (entries) return entries;
   // The migration may have renamed it.
   if (copy.isRevision) return findEntries(copy, folder);
@@ -82,12 +82,17 @@ function noteUncovered(plan: Plan, { copy, packages }: Side, findings?: Findings
 export async function verify(options: VerifyOptions = {}): Promise<Verification> {
   const { plan, against } = options;
   const cwd = realpathSync(options.cwd ?? '.');
-  const near = options.entry === undefined ? cwd : dirname(realPathOf(resolve(cwd, options.entry)));
+  const named = options.entry === undefined ? undefined : realPathOf(resolve(cwd, options.entry));
+  const file = named && statSync(named, { throwIfNoEntry: false })?.isDirectory() ? undefined : named;
+  const near = file ? dirname(file) : (named ?? cwd);
   const root = plan?.root ?? findRoot([[...foldersUpFrom(near)].find(existsSync) ?? cwd]);
-  if (!existsSync(join(root, 'package.json'))) throw new UsageError(`There is no package.json in ${root} or above it`);
+  if (!existsSync(join(root, 'package.json')))
+    throw new UsageError(
+      `There is no package.json in ${root} or above it. Name the server's file or folder as the entry`,
+    );
   const calls = options.calls === undefined ? undefined : readCalls(resolve(cwd, options.calls), options.calls);
   const { variables, hide } = loadEnvironment({ ...options, cwd }, [root, cwd]);
-  const folder = folderToSearch(root, cwd, plan);
+  const folder = named && !file ? inProject(root, named) : folderToSearch(root, cwd, plan);
   const scratch = Scratch.of(root);
   const finished = new AbortController();
   const sides: Side[] = [];
@@ -96,8 +101,8 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     const after = scratch.copyWorkingTree('migrated', plan);
     const unplanned = plan?.changes.length ? scratch.copyWorkingTree('original') : undefined;
     const before = unplanned ?? (against === undefined ? undefined : scratch.copyRevision('original', against));
-    const entries = entriesOf(after, folder, options, cwd);
-    const entriesBefore = before && entriesOf(before, folder, options, cwd);
+    const entries = entriesOf(after, folder, file, options);
+    const entriesBefore = before && entriesOf(before, folder, file, options);
     const temporary = { TMPDIR: scratch.temporary, TMP: scratch.temporary, TEMP: scratch.temporary };
     const settings: RunSettings = {
       routes: options.routes,

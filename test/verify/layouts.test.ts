@@ -82,6 +82,16 @@ test.concurrent.for(['module', 'commonjs'])('decorators are told their types, wi
   expect((await project.verify()).verdict).toBe('works');
 });
 
+test.concurrent('a folder stands for its server, which may be saved with byte order marks and CRLF', async () => {
+  const saved = (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
+  const project = new Project({
+    'shop/package.json': saved(manifest(ON_V2, { main: 'dist/index.js' })),
+    'shop/tsconfig.json': saved(tsconfig()),
+    'shop/src/index.ts': saved(after),
+  });
+  expect(await project.verify('shop')).toMatchObject({ verdict: 'works', entry: 'src/index.ts' });
+});
+
 test.concurrent('a tool that is registered only after a handshake is named', async () => {
   const late = "server.server.oninitialized = () => server.registerTool('late', {}, () => {});\nawait server";
   const project = new Project({ 'package.json': manifest(ON_V2), 'server.mjs': edit(after, 'await server', late) });

@@ -4,7 +4,6 @@ import { type FetchLikeMcpHandler, toNodeHandler } from '@modelcontextprotocol/n
 import type { Commands, HostCommand, HostEvent, HostSettings, Reply } from '../messages.js';
 import { adoptExports } from './adopt-exports.js';
 import { Capture } from './capture.js';
-import { compileProject } from './compile-project.js';
 import { confineChildren, confineListeners } from './confine.js';
 import { interceptSdk } from './intercept.js';
 import { enableTypeScript, loadEntry } from './load-entry.js';
@@ -46,8 +45,7 @@ function serveFetchExport(): void {
 async function start(): Promise<void> {
   confineListeners((port) => tell({ type: 'listening', port }));
   confineChildren();
-  if (settings.compileWith) compileProject(settings.entry, settings.compileWith);
-  if (settings.typescript) await enableTypeScript();
+  if (settings.typescript) await enableTypeScript(settings);
   interceptSdk((module, sdk) => ({
     // Recorders go on last, so that they also see a connection that is captured.
     ...(settings.capture && capture.install(module, sdk)),

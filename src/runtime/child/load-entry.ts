@@ -1,15 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
-import Module, { createRequire } from 'node:module';
+import Module, { createRequire, register } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { foldersUpFrom } from '../../workspace/find-root.js';
+import type { HostSettings } from '../messages.js';
+import { adaptReads, type Compiled } from './adapt-reads.js';
+import { compileProject } from './compile-project.js';
 
 const loader = Module as unknown as { _load(path: string, parent: null, isMain: boolean): unknown };
 
 /** The build turns each `import()` that it can see into `require`, which cannot load all modules. */
 const importFile = new Function('url', 'return import(url)') as (url: URL) => Promise<unknown>;
 
-export async function enableTypeScript(): Promise<void> {
+export async function enableTypeScript({ entry, compileWith }: HostSettings): Promise<void> {
+  const compiled: Compiled = compileWith ? compileProject(entry, compileWith) : new Map();
+  // These come first, so that tsx reads through them.
+  adaptReads(compiled);
+  register(new URL('./source-hook.cjs', import.meta.url), { data: compiled });
   await importFile(pathToFileURL(createRequire(import.meta.url).resolve('tsx')));
 }
 

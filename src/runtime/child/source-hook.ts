@@ -1,11 +1,13 @@
 // A bundle of its own, since Node runs it on the module loader's thread.
 import type { InitializeHook, LoadHook } from 'node:module';
 import { fileURLToPath } from 'node:url';
+import { adaptReads, type Compiled } from './adapt-reads.js';
 
-let compiled = new Map<string, string>();
+let compiled: Compiled;
 
-export const initialize: InitializeHook<typeof compiled> = (texts) => {
+export const initialize: InitializeHook<Compiled> = (texts) => {
   compiled = texts;
+  adaptReads(compiled);
 };
 
 /** Puts the compiled text in place of a file's own. CommonJS has no source here: it is read later. */
