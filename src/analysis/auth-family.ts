@@ -1,7 +1,7 @@
 // server-legacy's OAuth errors and v2's do not match each other, so whatever throws and catches them moves together.
 import { ts } from 'ts-morph';
 import type { Source } from '../core/source.js';
-import { isAccess, isOperation } from '../core/syntax.js';
+import { isAccess, isOperation, methodName } from '../core/syntax.js';
 import { sdkSpecifiers, type Unit } from '../core/unit.js';
 import { OAUTH_ERROR_CODES } from '../sdk/protocol.js';
 import { isReference } from '../trace/scope.js';
@@ -12,7 +12,7 @@ export interface OAuthErrorUse {
   node: ts.Node;
   /** The member of `OAuthErrorCode`. Absent for the base class. */
   code?: string;
-  form: 'new' | 'instanceof' | 'type' | 'other';
+  form: 'new' | 'instanceof' | 'type' | 'matcher' | 'other';
 }
 
 const CLASSES = new Map<string, string | undefined>([
@@ -39,6 +39,8 @@ export function oauthErrorUses(trace: Tracer, source: Source): OAuthErrorUse[] {
         if (code === undefined && name !== 'OAuthError') return [{ node, form: 'other' }];
         if (ts.isNewExpression(parent) && parent.expression === node && code) return [{ node, code, form: 'new' }];
         if (isOperation(parent, ts.SyntaxKind.InstanceOfKeyword)) return [{ node, code, form: 'instanceof' }];
+        if (/^(toBeInstanceOf|toThrow|toThrowError)$/.test(methodName(parent) ?? ''))
+          return [{ node, code, form: 'matcher' }];
         return [{ node, code, form: ts.isTypeReferenceNode(parent) ? 'type' : 'other' }];
       });
   });

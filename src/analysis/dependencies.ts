@@ -4,8 +4,9 @@ import { isTestPath } from '../core/source.js';
 import type { Unit } from '../core/unit.js';
 import { BROUGHT_BY_V1, PEERS, packageNameOf, V1, V2_RANGES } from '../sdk/packages.js';
 import { specifiersIn } from '../workspace/import-graph.js';
-import type { Package } from '../workspace/package.js';
+import { foldersFrom, type Package } from '../workspace/package.js';
 import { escapeRegExp, neededBy } from '../workspace/versions.js';
+import type { Document } from '../workspace/workspace.js';
 
 export interface Use {
   /** Whether code other than tests imports it. */
@@ -64,4 +65,16 @@ export function dropsV1(outcome: Outcome, pkg: Package): boolean {
   if (!unit || pkg.sectionsWith(V1).length === 0) return false;
   const served = unit.siblings.filter((it) => it.pkg.declarer(V1) === pkg);
   return !served.some((it) => outcome.keepsV1(it) || dependencyOnV1(it, true));
+}
+
+/** The files that pass `test`, in the packages that leave v1 in this run and at the root above them. */
+export function filesAroundMigration(outcome: Outcome, test: (path: string) => boolean): Document[] {
+  const moved = outcome.units.filter(({ pkg }) => dropsV1(outcome, pkg));
+  const project = moved[0]?.project;
+  if (!project) return [];
+  const folders = new Set(moved.flatMap(({ pkg }) => foldersFrom(pkg.folder)));
+  const paths = [...project.workspace.paths].filter(
+    (path) => test(path) && folders.has(project.packageOf(path).folder),
+  );
+  return paths.flatMap((path) => project.workspace.read(path) ?? []);
 }

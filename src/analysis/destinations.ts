@@ -14,7 +14,7 @@ export function destinationOf(file: FileContext, specifier: string, name: string
   const found = findV1Export(specifier, name);
   if (!found) return undefined;
   const { home, isType, v2Name } = found;
-  const authHome = (): string => (file.unit.fact(usesLegacyAuth) ? 'server-legacy/auth' : 'express');
+  const authHome = (): string => (file.unit.sharedFact(usesLegacyAuth) ? 'server-legacy/auth' : 'express');
   const older =
     name in RESULT_ONLY.names && file.unit.isV1Before(RESULT_ONLY.before) ? RESULT_ONLY.names[name] : undefined;
   return { from: file.imports.specifierOf(home === 'auth' ? authHome() : home), name: older ?? v2Name, isType };

@@ -2,6 +2,7 @@ import type { ts } from 'ts-morph';
 import type { Edit, Span } from './edits.js';
 import type { FileContext } from './file-context.js';
 import type { Binding, ImportList } from './import-lists.js';
+import type { Source } from './source.js';
 import type { Unit } from './unit.js';
 
 /** One place that a rule has something to say about. With no fix, it is left to do unless it is a notice. */
@@ -52,6 +53,10 @@ export interface Rule {
   details: string;
   /** Text that makes a file worth parsing although it does not name the SDK. */
   trigger?: RegExp;
+  /** The same for test files alone. */
+  triggerInTests?: RegExp;
+  /** Files that the rule has work in although nothing in their text shows it. */
+  alsoVisits?(unit: Unit): Iterable<Source>;
   check?(file: FileContext): Iterable<Report>;
   /** For manifests and other files around the code. Runs once all sources are done. */
   checkProject?(outcome: Outcome): Iterable<PackageReport>;

@@ -55,6 +55,11 @@ export class Unit {
     return this.facts.get(compute) as T;
   }
 
+  /** Works out something about the whole project, once. */
+  sharedFact<T>(compute: (unit: Unit) => T): T {
+    return (this.siblings[0] ?? this).fact(compute);
+  }
+
   /** Forgets what was decided, for when the ground for it has changed. */
   reset(): void {
     this.facts.clear();

@@ -1,7 +1,7 @@
 // Picks, by text alone, the files that are worth parsing.
 import type { PlanOptions } from '../core/plan.js';
 import type { PackageReport, Rule } from '../core/rule.js';
-import { parse, Source } from '../core/source.js';
+import { isTestPath, parse, Source } from '../core/source.js';
 import { ownerOf, Unit } from '../core/unit.js';
 import { SCOPE, V1 } from '../sdk/packages.js';
 import { Tracer } from '../trace/tracer.js';
@@ -47,6 +47,7 @@ function linkedPackages(project: Project, users: Package[]): Set<Package> {
 export function survey(project: Project, rules: Rule[], options: PlanOptions): Survey {
   const trace = new Tracer(project);
   const trigger = new RegExp(rules.flatMap((rule) => rule.trigger?.source ?? []).join('|'));
+  const triggerInTests = new RegExp(rules.flatMap((rule) => rule.triggerInTests?.source ?? []).join('|') || '$^');
   const owners = new Map(project.packages.map((pkg) => [pkg, ownerOf(pkg)]));
   const ownerAt = (path: string): Package => owners.get(project.packageOf(path)) ?? ownerOf(project.packageOf(path));
   const users = [
@@ -66,7 +67,10 @@ export function survey(project: Project, rules: Rule[], options: PlanOptions): S
     if (!unit) continue;
     unit.documents.push(document);
     const verdict = verdictOf(document);
-    verdict.isTriggered ??= verdict.namesSdk || trigger.test(document.text);
+    verdict.isTriggered ??=
+      verdict.namesSdk ||
+      trigger.test(document.text) ||
+      (isTestPath(document.path) && triggerInTests.test(document.text));
     if (!verdict.isTriggered) continue;
     const parsed = parse(document);
     if (parsed instanceof Source) unit.sources.push(parsed);
@@ -83,5 +87,10 @@ export function survey(project: Project, rules: Rule[], options: PlanOptions): S
   }
   const list = [...units.values()];
   for (const unit of list) unit.siblings = list;
+  const visited = new Set(list.flatMap((unit) => unit.sources));
+  for (const source of list.flatMap((unit) => rules.flatMap((rule) => [...(rule.alsoVisits?.(unit) ?? [])]))) {
+    if (!visited.has(source)) units.get(ownerAt(source.path))?.sources.push(source);
+    visited.add(source);
+  }
   return { units: list, refused };
 }

@@ -24,6 +24,7 @@ const SAME: Record<string, string> = {
   'McpServer.registerPrompt()': 'RegisteredPrompt',
   'McpServer._registeredTools[]': 'RegisteredTool',
   'TemplateCallbacks.list': 'Handler0',
+  'Server._requestHandlers.get()': 'Handler1',
   'ToolUpdate.callback': 'Handler1',
   'RegisteredTool.handler': 'Handler1',
   'RegisteredTool.callback': 'Handler1',

@@ -68,3 +68,54 @@ export const ANNOTATION_KEYS = new Set(['title', 'readOnlyHint', 'destructiveHin
 export const OAUTH_ERROR_CODES = `InvalidRequest InvalidClient InvalidGrant UnauthorizedClient UnsupportedGrantType
   InvalidScope AccessDenied ServerError TemporarilyUnavailable UnsupportedResponseType UnsupportedTokenType InvalidToken
   MethodNotAllowed TooManyRequests InvalidClientMetadata InsufficientScope InvalidTarget`.split(/\s+/);
+
+export const IMPLEMENTATION_KEYS = ['name', 'title', 'version', 'description', 'websiteUrl', 'icons'];
+
+/** The capabilities of each side, with the keys inside those that take no others. */
+export const CAPABILITY_KEYS: Record<'server' | 'client', Record<string, string[] | undefined>> = {
+  server: {
+    experimental: undefined,
+    extensions: undefined,
+    logging: undefined,
+    completions: undefined,
+    tasks: undefined,
+    prompts: ['listChanged'],
+    tools: ['listChanged'],
+    resources: ['subscribe', 'listChanged'],
+  },
+  client: {
+    experimental: undefined,
+    extensions: undefined,
+    elicitation: undefined,
+    tasks: undefined,
+    sampling: ['context', 'tools'],
+    roots: ['listChanged'],
+  },
+};
+
+export const TOOL_KEYS = [
+  'name',
+  'title',
+  'description',
+  'inputSchema',
+  'outputSchema',
+  'annotations',
+  'execution',
+  'icons',
+  '_meta',
+];
+
+export interface ResultFacts {
+  type: string;
+  /** The paths to the members that take only certain strings. `*` is any element of a list. */
+  literals: string[];
+}
+
+/** v1 took any object as the result of a handler. v2 holds it to the type of its method. */
+export const RESULTS: Record<string, ResultFacts> = {
+  'tools/list': { type: 'ListToolsResult', literals: ['tools.*.inputSchema.type', 'tools.*.outputSchema.type'] },
+  'tools/call': { type: 'CallToolResult', literals: ['content.*.type'] },
+  'prompts/get': { type: 'GetPromptResult', literals: ['messages.*.role', 'messages.*.content.type'] },
+  'sampling/createMessage': { type: 'CreateMessageResult', literals: ['role', 'content.type'] },
+  'elicitation/create': { type: 'ElicitResult', literals: ['action'] },
+};

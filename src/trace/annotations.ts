@@ -2,7 +2,7 @@
 import { ts } from 'ts-morph';
 import { sourceOf } from '../core/source.js';
 import { keyOf, stringOf } from '../core/syntax.js';
-import { sdkType } from '../sdk/model.js';
+import { CONTEXT, sdkStep, sdkType } from '../sdk/model.js';
 import { constructed, resultOf } from './calls.js';
 import { parameterType } from './expectations.js';
 import { lookUp } from './scope.js';
@@ -12,6 +12,7 @@ import {
   type Bindings,
   BOOLEAN,
   collection,
+  findSdk,
   NO_BINDINGS,
   NUMBER,
   STRING,
@@ -83,6 +84,8 @@ function targetsOf(trace: Tracer, name: ts.Node, module?: Value): Target[] {
 }
 
 function globalType(trace: Tracer, name: string, [first = [], second = []]: Value[][]): Value[] {
+  const context = name === 'Partial' ? findSdk(first, CONTEXT) : undefined;
+  if (context) return [...first, sdkStep(context, '#partial')];
   if (SAME_AS_ARGUMENT.test(name)) return first;
   if (LISTS.test(name)) return [collection(() => first)];
   if (/^(Record|(Readonly|Weak)?Map)$/.test(name)) return [collection(() => second, name !== 'Record')];

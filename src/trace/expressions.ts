@@ -11,6 +11,7 @@ import {
   isFunction,
   isOperation,
   isWrapper,
+  numberOf,
 } from '../core/syntax.js';
 import { callValues, constructed } from './calls.js';
 import { typedOr } from './declarations.js';
@@ -103,6 +104,7 @@ export function expressionValues(trace: Tracer, node: ts.Node): Value[] {
   ) {
     return [nodeValue(node)];
   }
+  if (numberOf(node) !== undefined) return [nodeValue(node)];
   switch (node.kind) {
     case SyntaxKind.ThisKeyword:
       return thisValues(trace, node);

@@ -1,9 +1,27 @@
-import { dropsV1 } from '../../src/analysis/dependencies.js';
-import type { PackageReport, Rule } from '../../src/core/rule.js';
+import { filesAroundMigration } from '../../src/analysis/dependencies.js';
+import type { Outcome, PackageReport, Rule } from '../../src/core/rule.js';
 import { SOURCE_FILE } from '../../src/core/source.js';
-import { foldersFrom } from '../../src/workspace/package.js';
+import { SCOPE, V1 } from '../../src/sdk/packages.js';
 
 const PATCH = /(^|\/)@modelcontextprotocol(\+|__|-)sdk[^/]*\.patch$/;
+
+/** Files that are about v1 by their name alone. */
+function* namedAfterV1(outcome: Outcome): Iterable<PackageReport> {
+  const at = { start: 0, end: 0 };
+  for (const { path } of filesAroundMigration(outcome, (it) => it.includes(SCOPE))) {
+    if (PATCH.test(path)) {
+      const advice = 'Carry over what v2 still needs of it, then remove the patch and its entry in the manifest.';
+      yield { path, at, message: 'This patch changes v1, and v2 does not get it', advice };
+    } else if (path.includes(`__mocks__/${V1}`)) {
+      yield {
+        path,
+        at,
+        message: 'This file mocks a v1 module by its path',
+        advice: `Move it to __mocks__/${SCOPE}/, under the name of the v2 package.`,
+      };
+    }
+  }
+}
 
 export const leftovers: Rule = {
   id: 'leftovers',
@@ -25,13 +43,6 @@ cannot be parsed, v1 outside the target, and patches of v1.`,
         }
       }
     }
-    const dropping = outcome.units.filter(({ pkg }) => dropsV1(outcome, pkg));
-    for (const path of dropping[0]?.project.workspace.paths ?? []) {
-      if (!path.endsWith('.patch') || !PATCH.test(path)) continue;
-      const { folder } = (dropping[0] as (typeof dropping)[number]).project.packageOf(path);
-      if (!dropping.some(({ pkg }) => foldersFrom(pkg.folder).includes(folder))) continue;
-      const advice = 'Carry over what v2 still needs of it, then remove the patch and its entry in the manifest.';
-      yield { path, at: { start: 0, end: 0 }, message: 'This patch changes v1, and v2 does not get it', advice };
-    }
+    yield* namedAfterV1(outcome);
   },
 };

@@ -1,0 +1,57 @@
+// Reads a `vi.mock` or `jest.mock` of a v1 module.
+import { ts } from 'ts-morph';
+import type { FileContext } from '../core/file-context.js';
+import {
+  type FunctionNode,
+  isFunction,
+  loadedSpecifier,
+  methodName,
+  receiverOf,
+  returnedBy,
+  unwrap,
+} from '../core/syntax.js';
+import { isV1Specifier } from '../sdk/packages.js';
+import { MOCKS_MODULE } from '../trace/doubles.js';
+import { declarationsOf } from '../trace/scope.js';
+
+export interface ModuleMock {
+  statement: ts.ExpressionStatement;
+  call: ts.CallExpression;
+  specifier: ts.LiteralLikeNode;
+  /** `vi` or `jest`, as the file calls it. */
+  runner: string;
+  isVitest: boolean;
+  /** Absent where the runner mocks every export itself. */
+  factory?: FunctionNode;
+  /** What the factory returns. */
+  exports?: ts.ObjectLiteralExpression;
+}
+
+export function moduleMocksIn({ source }: FileContext): ModuleMock[] {
+  return source.sdkStrings.flatMap((specifier): ModuleMock[] => {
+    const argument = loadedSpecifier(specifier.parent) ? specifier.parent : specifier;
+    const call = argument.parent;
+    if (!isV1Specifier(specifier.text) || !ts.isCallExpression(call) || call.arguments[0] !== argument) return [];
+    if (!MOCKS_MODULE.test(methodName(call) ?? '') || !ts.isExpressionStatement(call.parent)) return [];
+    const [, second] = call.arguments;
+    const factory = second && isFunction(second) ? second : undefined;
+    const [returned, another] = factory ? returnedBy(factory).map(unwrap) : [];
+    const exports = returned && !another && ts.isObjectLiteralExpression(returned) ? returned : undefined;
+    if (second && !exports) return [];
+    const runner = receiverOf(call)?.getText() ?? '';
+    return [{ statement: call.parent, call, specifier, runner, isVitest: !/jest/.test(runner), factory, exports }];
+  });
+}
+
+/** Whether a property of a mock spreads the real module. */
+export function spreadsOriginal(
+  { factory }: ModuleMock,
+  property: ts.Node,
+): property is ts.SpreadAssignment & { brand?: never } {
+  if (!ts.isSpreadAssignment(property)) return false;
+  const node = unwrap(property.expression);
+  const [declaration] = ts.isIdentifier(node) ? declarationsOf(node) : [];
+  const text = (declaration ?? node).getText();
+  const loader = factory?.parameters[0]?.name.getText();
+  return /\b(import|require)Actual\b/.test(text) || (loader !== undefined && text.includes(loader));
+}

@@ -1,0 +1,118 @@
+import { ts } from 'ts-morph';
+import { type Part, replace } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import { isTestPath } from '../../src/core/source.js';
+import {
+  accessedName,
+  accessOn,
+  bindingKey,
+  contains,
+  enclosingFunction,
+  isUndefined,
+  keyOf,
+  unwrap,
+} from '../../src/core/syntax.js';
+import { sdkSpecifiers, type Unit } from '../../src/core/unit.js';
+import { LISTS } from '../../src/sdk/protocol.js';
+import { sdkCalls } from '../../src/zod/slots.js';
+
+/** The list methods that a test replaces, so that a call of `request()` would pass the fake by. */
+function fakedLists({ documents }: Unit): string[] {
+  const tests = documents.filter(({ path }) => isTestPath(path));
+  return Object.keys(LISTS).filter((name) =>
+    tests.some(({ text }) =>
+      new RegExp(`\\b${name}\\s*[:=][^=]|[{,]\\s*${name}\\s*[,}]|spyOn\\([^)]*['"]${name}['"]`).test(text),
+    ),
+  );
+}
+
+function looksAtCursor({ trace }: FileContext, call: ts.CallExpression): boolean {
+  const [params] = call.arguments;
+  const literal = params && unwrap(params);
+  const mayPassCursor =
+    literal &&
+    !isUndefined(literal) &&
+    !(
+      ts.isObjectLiteralExpression(literal) &&
+      literal.properties.every((it) => (keyOf(it.name) ?? 'cursor') !== 'cursor')
+    );
+  return (
+    mayPassCursor ||
+    trace
+      .uses(call)
+      .some((use) =>
+        ts.isObjectBindingPattern(use)
+          ? use.elements.some((it) => bindingKey(it) === 'nextCursor')
+          : accessedName(accessOn(use) ?? use) === 'nextCursor',
+      )
+  );
+}
+
+/** Without the capability v2 gives an empty list where v1 threw, and says so on stdout. */
+function mayLackCapability({ unit, isTest }: FileContext, call: ts.CallExpression, name: string): boolean {
+  if (name === 'listTools') return false;
+  const guard = ts.findAncestor(
+    call,
+    (it) => ts.isTryStatement(it) && it.catchClause !== undefined && contains(it.tryBlock, call),
+  );
+  const isCaught =
+    (guard && enclosingFunction(guard) === enclosingFunction(call)) ||
+    /^(catch|then)$/.test(accessedName(accessOn(call) ?? call) ?? '');
+  return (
+    isCaught ||
+    /\.rejects$/.test(call.parent.parent.getText()) ||
+    (!isTest && unit.fact(sdkSpecifiers).some((it) => it.includes('/server/stdio')))
+  );
+}
+
+function convert(file: FileContext, call: ts.CallExpression, name: string, method: string): Report {
+  const { layout, source } = file;
+  const [params] = call.arguments;
+  const isShorthand = params?.getText() === 'params';
+  const rest: Part[] = !params || isUndefined(params) ? [] : [isShorthand ? ', ' : ', params: ', params];
+  const request = layout.braces(`method: ${layout.string(method)}`, ...rest);
+  const fix = [
+    replace((call.expression as ts.PropertyAccessExpression).name, 'request'),
+    replace(params ?? { start: call.end - 1, end: call.end }, ...request, params ? '' : ')'),
+  ];
+  const variable = ts.isAwaitExpression(call.parent) ? call.parent.parent : undefined;
+  // In a loop the type of the page would depend on itself, through the cursor.
+  if (
+    source.isTypeScript &&
+    variable &&
+    ts.isVariableDeclaration(variable) &&
+    !variable.type &&
+    ts.findAncestor(variable, (it) => ts.isIterationStatement(it, false))
+  ) {
+    fix.push(replace(variable.name, variable.name, `: ${file.imports.type(`L${name.slice(1)}Result`)}`));
+  }
+  return { at: call.expression, message: `${name}() fetches every page in v2`, fix };
+}
+
+export const listPages: Rule = {
+  id: 'list-pages',
+  summary: 'Fetch one page where the code does its own paging',
+  details: `v2's \`listTools()\` and its siblings fetch every page, and give an empty list where the server lacks the capability.
+\`request()\` does neither, so it takes their place where the code passes or reads a cursor, or would notice that failure.`,
+  trigger: /\.list(Tools|Prompts|Resources|ResourceTemplates)\(/,
+  *check(file): Iterable<Report> {
+    for (const [name, method] of Object.entries(LISTS)) {
+      for (const { call, v1 } of sdkCalls(file.trace, file.source, name, 'Client')) {
+        if (!v1 || !ts.isPropertyAccessExpression(call.expression) || call.arguments.some(ts.isSpreadElement)) continue;
+        const isPaging = looksAtCursor(file, call);
+        if (!isPaging && !mayLackCapability(file, call, name)) continue;
+        if (!file.unit.fact(fakedLists).includes(name)) yield convert(file, call, name, method);
+        else if (isPaging) {
+          const advice = `A test fakes this method, so the call stays. For one page, write request({ method: '${method}', params }).`;
+          yield {
+            at: call.expression,
+            message: `${name}() with no cursor fetches every page in v2`,
+            advice,
+            notice: true,
+          };
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,50 @@
+import { ts } from 'ts-morph';
+import { replace } from '../../src/core/edits.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import { isTestPath } from '../../src/core/source.js';
+import { descendants, EQUALS, isOperation, methodName, NOT_EQUALS } from '../../src/core/syntax.js';
+import { sdkSpecifiers, type Unit } from '../../src/core/unit.js';
+import { isV1Specifier } from '../../src/sdk/packages.js';
+
+const message = 'v2 puts no "MCP error <code>: " before the message of an error';
+const PREFIX = /MCP error -\d+(: ?)?/g;
+
+const isText = (node: ts.Node): node is ts.LiteralLikeNode =>
+  ts.isStringLiteralLike(node) || ts.isRegularExpressionLiteral(node) || ts.isTemplateHead(node);
+
+/** Such a project makes the prefix that its tests look for. */
+function writesPrefix({ documents }: Unit): boolean {
+  return documents.some(({ path, text }) => !isTestPath(path) && /MCP error \$\{/.test(text));
+}
+
+function isSearchedFor({ parent, kind }: ts.Node): boolean {
+  if (isOperation(parent, ...EQUALS, ...NOT_EQUALS)) return true;
+  return kind === ts.SyntaxKind.RegularExpressionLiteral
+    ? !/^replace/.test(methodName(parent) ?? '')
+    : /^(includes|startsWith|indexOf|match)$/.test(methodName(parent) ?? '');
+}
+
+export const errorText: Rule = {
+  id: 'error-text',
+  summary: 'Stop expecting the `MCP error <code>: ` prefix',
+  details: 'A test that expects it expects the rest of the message. Code that searches a message for it is reported.',
+  trigger: /MCP error -/,
+  *check({ source, unit, isTest }): Iterable<Report> {
+    if (
+      !source.text.includes('MCP error -') ||
+      !unit.fact(sdkSpecifiers).some(isV1Specifier) ||
+      unit.fact(writesPrefix)
+    )
+      return;
+    for (const node of descendants(source.tree, isText).filter(({ text }) => text.includes('MCP error -'))) {
+      const rest = node.getText().replace(PREFIX, '');
+      const isExpected =
+        isTest &&
+        ts.findAncestor(node, (it) => ts.isCallExpression(it) && /^(await )?(expect|assert)\b/.test(it.getText()));
+      if (isExpected && /\w/.test(rest.replace(/\/[a-z]*$/, '')) && rest !== node.getText())
+        yield { at: node, message, fix: [replace(node, rest)] };
+      else if (isExpected || isSearchedFor(node))
+        yield { at: node, message, advice: 'Compare the `code` of the error with the number.' };
+    }
+  },
+};

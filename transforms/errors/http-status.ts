@@ -1,0 +1,123 @@
+import { ts } from 'ts-morph';
+import { comparedWith, constantNumber } from '../../src/analysis/comparisons.js';
+import { narrowingsOf } from '../../src/analysis/guards.js';
+import { isCaughtFromRequest, mayComeFromRequest } from '../../src/analysis/requests.js';
+import { type Edit, replace } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import {
+  type Access,
+  assignedTo,
+  bindingKey,
+  isAccess,
+  isRepeatable,
+  outermost,
+  takesAnyExpression,
+  unwrap,
+} from '../../src/core/syntax.js';
+import type { Unit } from '../../src/core/unit.js';
+import { findSdk } from '../../src/trace/values.js';
+
+const message = 'The HTTP status of an error is in `status`, not `code`';
+const CLASS = 'SdkHttpError';
+
+function usesHttpClient({ siblings }: Unit): boolean {
+  return siblings.some((unit) =>
+    unit.sources.some((source) => source.named('StreamableHTTPClientTransport').length > 0),
+  );
+}
+
+/** Whether the error is surely of the class, or only may be. */
+function classOf({ trace }: FileContext, error: ts.Node): { isSure: boolean; v1: boolean } | undefined {
+  const typed = findSdk(trace.shallow(error), CLASS);
+  const guards = narrowingsOf(trace, error).filter(({ className }) => className === CLASS);
+  const known = guards.find(({ isSure }) => isSure) ?? guards[0];
+  return typed
+    ? { isSure: trace.shallow(error).every((it) => it === typed || it.kind === 'primitive'), v1: typed.v1 }
+    : known;
+}
+
+function statusFix(file: FileContext, read: Access): Edit | undefined {
+  const { trace, unit } = file;
+  const error = read.expression;
+  const known = classOf(file, error);
+  const takesStatus = (): boolean =>
+    comparedWith(trace, read).some((other) => {
+      const number = constantNumber(trace, other) ?? 0;
+      return number >= 400 && number <= 600;
+    });
+  if (known?.isSure)
+    return known.v1 || takesStatus()
+      ? replace(
+          ts.isPropertyAccessExpression(read) ? read.name : read.argumentExpression,
+          ts.isPropertyAccessExpression(read) ? 'status' : file.layout.string('status'),
+        )
+      : undefined;
+  const { parent } = outermost(read);
+  const isDone = ts.isConditionalExpression(parent) && parent.condition.getText().includes(CLASS);
+  if (isDone || !isRepeatable(error) || !unit.sharedFact(usesHttpClient)) return undefined;
+  if (!known?.v1) {
+    const isOtherClass = narrowingsOf(trace, error).some(({ isSure }) => isSure);
+    const isUntraced = (): boolean =>
+      trace
+        .values(error)
+        .every(({ kind }) => kind === 'caught' || kind === 'unknown' || kind === 'declared' || kind === 'primitive');
+    if (
+      isOtherClass ||
+      !takesStatus() ||
+      !(isCaughtFromRequest(unit, error) || (isUntraced() && mayComeFromRequest(unit, error)))
+    )
+      return undefined;
+  }
+  const subject = unwrap(error).getText();
+  const either = [`${subject} instanceof ${file.imports.value(CLASS)} ? ${subject}.status : `, read];
+  return takesAnyExpression(read) ? replace(read, ...either) : replace(read, '(', ...either, ')');
+}
+
+function construction(file: FileContext, { arguments: list }: ts.NewExpression): Edit[] {
+  const [status, text] = list ?? [];
+  if (!status || !text) return [];
+  const code = `${file.imports.value('SdkErrorCode')}.ClientHttpNotImplemented`;
+  const gap = file.layout.startsLine(text) ? file.layout.eol + file.layout.indentAt(text) : ' ';
+  const data = status.getText() === 'status' ? ['status'] : ['status: ', status.getText()];
+  return [replace(status, code), replace(text, text, `,${gap}`, ...file.layout.braces(...data))];
+}
+
+export const httpStatus: Rule = {
+  id: 'http-status',
+  summary: 'Read the HTTP status of an error from `status`',
+  details: `\`StreamableHTTPError\` is \`SdkHttpError\`, whose \`code\` is a string. This also covers code that compares the \`code\` of a
+caught error with a status and names no class.`,
+  trigger:
+    /\bStreamableHTTPError\b|\bcode\b[^\n]{0,12}\b[45]\d\d\b|\b[45]\d\d\b[^\n]{0,40}\.code\b|switch \([^\n]*\.code\)/,
+  *check(file): Iterable<Report> {
+    const { source, trace } = file;
+    const namesClass = /StreamableHTTPError|SdkHttpError/.test(source.text);
+    if (!namesClass && !file.unit.sharedFact(usesHttpClient)) return;
+    for (const read of source.accesses('code')) {
+      const edit = assignedTo(read) || file.isDropped(read) ? undefined : statusFix(file, read);
+      if (edit) yield { at: read, message, fix: [edit] };
+    }
+    for (const { parent } of namesClass ? source.named('code') : []) {
+      if (!ts.isBindingElement(parent) || bindingKey(parent) !== 'code') continue;
+      const owner = (parent.parent.parent as ts.VariableDeclaration).initializer;
+      const known = owner && classOf(file, owner);
+      if (known?.isSure && known.v1)
+        yield {
+          at: parent,
+          message,
+          fix: [parent.propertyName ? replace(parent.propertyName, 'status') : replace(parent.name, 'status: code')],
+        };
+    }
+    for (const name of ['StreamableHTTPError', CLASS].flatMap((it) => source.named(it))) {
+      const { parent } = isAccess(name.parent) ? name.parent : name;
+      if (
+        !ts.isNewExpression(parent) ||
+        parent.arguments?.length !== 2 ||
+        !trace.sdk(parent.expression, `typeof ${CLASS}`)
+      )
+        continue;
+      yield { at: parent, message, fix: construction(file, parent) };
+    }
+  },
+};

@@ -1,0 +1,209 @@
+import { ts } from 'ts-morph';
+import { comparedWith, constantNumber } from '../../src/analysis/comparisons.js';
+import { narrowingsOf } from '../../src/analysis/guards.js';
+import { isCaughtFromRequest, mayComeFromRequest, sendsRequests } from '../../src/analysis/requests.js';
+import { type Edit, replace, wrap } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import {
+  type Access,
+  assignedTo,
+  bindingKey,
+  EQUALS,
+  isAccess,
+  isOperation,
+  methodName,
+  NOT_EQUALS,
+  numberOf,
+  takesAnyExpression,
+  unwrap,
+} from '../../src/core/syntax.js';
+import { LOCAL_ERROR_CODES } from '../../src/sdk/protocol.js';
+import { isReference, referencesTo } from '../../src/trace/scope.js';
+
+const message = 'A timeout or a closed connection is an SdkError with a code of its own in v2';
+const NAMES = Object.keys(LOCAL_ERROR_CODES);
+const LOCAL_CODE = new RegExp(`^typeof (Protocol|Sdk)ErrorCode\\.(${NAMES.join('|')})$`);
+
+/** The name of the local code that `node` gives, by the enum or by its number. */
+function localCodeOf({ trace }: FileContext, node: ts.Node): string | undefined {
+  return (
+    trace.sdk(node, LOCAL_CODE)?.path.split('.')[1] ??
+    NAMES.find((name) => LOCAL_ERROR_CODES[name] === constantNumber(trace, node))
+  );
+}
+
+function sdkCode(file: FileContext, name: string): string {
+  return `${file.imports.value('SdkErrorCode')}.${name}`;
+}
+
+function isMcpError(file: FileContext): string {
+  return file.helper('isMcpError', (name) => {
+    const [protocolError, sdkError] = [file.imports.value('ProtocolError'), file.imports.value('SdkError')];
+    return `/** An error reply from the peer, a timeout, or a closed connection. */
+function ${name}(error${file.typed(': unknown')})${file.typed(`: error is ${protocolError} | ${sdkError}`)} {
+  if (!(error instanceof ${sdkError})) return error instanceof ${protocolError};
+  return ${NAMES.map((it) => `error.code === ${sdkCode(file, it)}`).join(' || ')};
+}`;
+  });
+}
+
+function numericCode(file: FileContext): string {
+  return file.helper('numericCode', (name) => {
+    const result = `Exclude<T, ${file.imports.value('SdkErrorCode')}> | number`;
+    return `/** The JSON-RPC number for the code of a timeout or a closed connection. Other codes stay as they are. */
+${file.typed(`function ${name}<T>(code: T): ${result};\n`)}function ${name}(code${file.typed(': unknown')})${file.typed(': unknown')} {
+${NAMES.map((it) => `  if (code === ${sdkCode(file, it)}) return ${LOCAL_ERROR_CODES[it]};`).join('\n')}
+  return code;
+}`;
+  });
+}
+
+/** The tests for `McpError` that must go on catching what v1 raised itself. */
+function testsToWiden(file: FileContext, reads: ts.Node[]): Set<ts.BinaryExpression> {
+  const { source, trace, unit } = file;
+  const names = ['McpError', 'ProtocolError'].flatMap((name) => source.named(name));
+  const aliases = names.flatMap(({ parent }) =>
+    ts.isImportSpecifier(parent) && parent.propertyName ? referencesTo(parent) : [],
+  );
+  const tests = [...names, ...aliases]
+    .map((name) => (isAccess(name.parent) ? name.parent : name).parent)
+    .filter((test) => isOperation(test, ts.SyntaxKind.InstanceOfKeyword))
+    .filter((test) => trace.sdk(test.right, 'typeof ProtocolError')?.v1 && mayComeFromRequest(unit, test.left));
+  // The official codemod renames the class and the code, and leaves a pair that never matches.
+  const isMismatched = (read: ts.Node): boolean =>
+    comparedWith(trace, read).some((other) => trace.sdk(other, LOCAL_CODE));
+  const renamed = reads
+    .filter(isAccess)
+    .filter(isMismatched)
+    .flatMap((read) => narrowingsOf(trace, read.expression))
+    .filter((it) => it.className === 'ProtocolError' && !it.v1);
+  return new Set([
+    ...tests,
+    ...renamed.map(({ test }) => test).filter((test) => isOperation(test, ts.SyntaxKind.InstanceOfKeyword)),
+  ]);
+}
+
+/** Rewrites a comparison of the code of an error that is known to be one of the two classes. Undefined for other uses. */
+function bothCodes(file: FileContext, read: Access, handled: Set<ts.Node>): Edit[] | undefined {
+  const { parent } = read;
+  const { layout, trace } = file;
+  if (ts.isSwitchStatement(parent)) {
+    return parent.caseBlock.clauses.filter(ts.isCaseClause).flatMap((clause) => {
+      const name = localCodeOf(file, clause.expression);
+      if (!name) return [];
+      handled.add(clause.expression);
+      return replace(
+        clause.expression,
+        `${sdkCode(file, name)}:${layout.eol}${layout.indentAt(clause)}case ${LOCAL_ERROR_CODES[name]}`,
+      );
+    });
+  }
+  if (!isOperation(parent, ...EQUALS, ...NOT_EQUALS)) return undefined;
+  const other = parent.left === read ? parent.right : parent.left;
+  const name = localCodeOf(file, other);
+  if (!name) return numberOf(other) !== undefined || trace.sdk(other, /^typeof ProtocolErrorCode\./) ? [] : undefined;
+  handled.add(other);
+  const [operator, isEqual] = [parent.operatorToken.getText(), EQUALS.includes(parent.operatorToken.kind)];
+  // The peer can send the number too, as a gateway does when its own request times out.
+  const both = `${read.getText()} ${operator} ${sdkCode(file, name)} ${isEqual ? '||' : '&&'} ${read.getText()} ${operator} ${LOCAL_ERROR_CODES[name]}`;
+  const isBare =
+    takesAnyExpression(parent) ||
+    isOperation(parent.parent, isEqual ? ts.SyntaxKind.BarBarToken : ts.SyntaxKind.AmpersandAmpersandToken);
+  return [replace(parent, isBare ? both : `(${both})`)];
+}
+
+function codeFixes(file: FileContext, read: ts.Node, widened: Set<ts.Node>, handled: Set<ts.Node>): Edit[] {
+  const { trace, unit } = file;
+  const subject = isAccess(read) ? read.expression : read;
+  const guards = isAccess(read) ? narrowingsOf(trace, subject) : [];
+  const isWidened = guards.some(({ test }) => widened.has(test));
+  const exact = isWidened && isAccess(read) && unwrap(subject) === subject ? bothCodes(file, read, handled) : undefined;
+  if (exact) return exact;
+  if (!isWidened) {
+    if (guards.some(({ isSure }) => isSure) || !unit.sharedFact(sendsRequests)) return [];
+    const others = comparedWith(trace, read).filter((other) => localCodeOf(file, other));
+    const namesEnum = others.some((other) => trace.sdk(other, /^typeof ProtocolErrorCode\./));
+    const isMessage = trace.values(subject).some((value) => value.kind === 'sdk' && value.path !== 'ProtocolError');
+    const isWrapped = ts.isCallExpression(read.parent) && read.parent.expression.getText().startsWith('numericCode');
+    if (
+      isMessage ||
+      isWrapped ||
+      !(
+        namesEnum ||
+        (others.length > 0 &&
+          isAccess(read) &&
+          isCaughtFromRequest(unit, subject) &&
+          !others.some((other) => trace.sdk(other, /SdkErrorCode/)))
+      )
+    )
+      return [];
+  }
+  const prefix = ts.isShorthandPropertyAssignment(read.parent) ? `${read.getText()}: ` : '';
+  return [wrap(read, `${prefix}${numericCode(file)}(`, ')')];
+}
+
+function enumFix(file: FileContext, access: Access, name: string): Edit | undefined {
+  const { trace } = file;
+  const { parent } = access;
+  const isThrown = ts.isNewExpression(parent) && trace.sdk(parent.expression, 'typeof ProtocolError') !== undefined;
+  if (
+    !trace.sdk(access, `typeof ProtocolErrorCode.${name}`) &&
+    !(isThrown && trace.sdk(access, `typeof SdkErrorCode.${name}`))
+  )
+    return undefined;
+  const isExpectedOfRejection =
+    ts.isPropertyAssignment(parent) &&
+    /^(toMatchObject|objectContaining|rejects)$/.test(methodName(parent.parent.parent) ?? '') &&
+    /\brejects\b/.test(parent.parent.parent.getText());
+  if (isExpectedOfRejection) return replace(access, sdkCode(file, name));
+  return replace(access, `${LOCAL_ERROR_CODES[name]} /* ${name.replace(/\B(?=[A-Z])/, ' ').toLowerCase()} */`);
+}
+
+export const localErrors: Rule = {
+  id: 'local-errors',
+  summary: 'Keep catching timeouts and closed connections',
+  details: `v1 raised both as an \`McpError\`. v2 raises an \`SdkError\`, which is no \`ProtocolError\` and has a string code. Where such an
+error can arrive, the test takes both classes and the comparison both codes. A code that is thrown or sent stays a number.`,
+  trigger: /\bMcpError\b|\b(RequestTimeout|ConnectionClosed)\b|-3200[01]\b/,
+  *check(file): Iterable<Report> {
+    const { source } = file;
+    const isRelevant = /\b(McpError|ProtocolError|RequestTimeout|ConnectionClosed)\b|-3200[01]\b/.test(source.text);
+    if (!isRelevant) return;
+    const reads = source.accesses('code').filter((read) => !assignedTo(read));
+    const widened = testsToWiden(file, reads);
+    const handled = new Set<ts.Node>();
+    for (const test of widened) {
+      const call = [`${isMcpError(file)}(`, test.left, ')'];
+      const outer =
+        ts.isParenthesizedExpression(test.parent) && !ts.isIfStatement(test.parent.parent) ? test.parent : test;
+      yield { at: test, message, fix: [replace(outer, ...call)] };
+    }
+    for (const read of reads) {
+      const fix = codeFixes(file, read, widened, handled);
+      if (fix.length > 0) yield { at: read, message, fix };
+    }
+    for (const { parent } of widened.size > 0 ? source.named('code') : []) {
+      const owner =
+        ts.isBindingElement(parent) && bindingKey(parent) === 'code'
+          ? (parent.parent.parent as ts.VariableDeclaration).initializer
+          : undefined;
+      if (!owner || !narrowingsOf(file.trace, owner).some(({ test }) => widened.has(test as ts.BinaryExpression)))
+        continue;
+      const uses = referencesTo(parent as ts.BindingElement).filter(isReference);
+      yield {
+        at: parent,
+        message,
+        fix: uses.flatMap((use) =>
+          wrap(use, `${ts.isShorthandPropertyAssignment(use.parent) ? `${use.text}: ` : ''}${numericCode(file)}(`, ')'),
+        ),
+      };
+    }
+    for (const name of NAMES) {
+      for (const access of source.accesses(name)) {
+        const edit = handled.has(access) ? undefined : enumFix(file, access, name);
+        if (edit) yield { at: access, message, fix: [edit] };
+      }
+    }
+  },
+};

@@ -1,0 +1,72 @@
+import { ts } from 'ts-morph';
+import { type OAuthErrorUse, oauthErrorUses, usesLegacyAuth } from '../../src/analysis/auth-family.js';
+import { narrowingsOf } from '../../src/analysis/guards.js';
+import { type Edit, replace, wrap } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import { isOperation, isRepeatable, methodName, takesAnyExpression, unwrap } from '../../src/core/syntax.js';
+import { sdkSpecifiers } from '../../src/core/unit.js';
+import { OAUTH_ERROR_CODES } from '../../src/sdk/protocol.js';
+
+const message = 'v2 has one OAuthError, with a code for each failure';
+const CLASS = new RegExp(`^(OAuthError|ServerError|(${OAUTH_ERROR_CODES.join('|')})Error)$`);
+
+function convert(file: FileContext, { node, code, form }: OAuthErrorUse): Edit[] | undefined {
+  const { imports } = file;
+  const { parent } = node;
+  const base = form === 'type' ? imports.type('OAuthError') : imports.value('OAuthError');
+  if (!code || form === 'type') return [replace(node, base)];
+  const member = `${imports.value('OAuthErrorCode')}.${code}`;
+  if (ts.isNewExpression(parent)) {
+    const [first] = parent.arguments ?? [];
+    const gap = first && file.layout.startsLine(first) ? file.layout.eol + file.layout.indentAt(first) : ' ';
+    return first
+      ? [replace(node, base), wrap(first, `${member},${gap}`, '')]
+      : [replace(parent, `new ${base}(${member}, ${file.layout.string('')})`)];
+  }
+  if (form === 'matcher') {
+    const matcher = parent as ts.CallExpression;
+    const name = (matcher.expression as ts.PropertyAccessExpression).name;
+    const fields = file.layout.braces(`name: ${file.layout.string('OAuthError')}, code: ${member}`);
+    const isOfValue = methodName(matcher) === 'toBeInstanceOf' || /\.rejects\b/.test(matcher.expression.getText());
+    return isOfValue ? [replace(name, 'toMatchObject'), replace(node, ...fields)] : [replace(node, base)];
+  }
+  if (!isOperation(parent, ts.SyntaxKind.InstanceOfKeyword) || !isRepeatable(parent.left)) return undefined;
+  const test = [parent.left, ` instanceof ${base} && ${unwrap(parent.left).getText()}.code === ${member}`];
+  const isBare = takesAnyExpression(parent) || isOperation(parent.parent, ts.SyntaxKind.AmpersandAmpersandToken);
+  return [isBare ? replace(parent, ...test) : replace(parent, '(', ...test, ')')];
+}
+
+export const oauthErrors: Rule = {
+  id: 'oauth-errors',
+  summary: 'Throw and catch the OAuth errors that v2 knows',
+  details: `v2's client and \`requireBearerAuth\` know one \`OAuthError\`, and give 500 for any other. A project that runs an authorization server
+keeps its middleware and its classes together on \`server-legacy\`; its client code still moves.`,
+  trigger:
+    /\berrorCode\b|\b(OAuth|InvalidGrant|InvalidClient|InvalidToken|UnauthorizedClient|InsufficientScope)Error\b/,
+  *check(file): Iterable<Report> {
+    const { source, trace, unit } = file;
+    if (
+      !unit.siblings.some((it) =>
+        it.fact(sdkSpecifiers).some((specifier) => /auth\/errors|server-legacy\/auth/.test(specifier)),
+      )
+    )
+      return;
+    const isClient = (): boolean =>
+      file.imports.side === 'client' && unit.fact(sdkSpecifiers).some((it) => /\/client\b/.test(it));
+    if (unit.sharedFact(usesLegacyAuth) && !isClient()) return;
+    for (const use of oauthErrorUses(trace, source)) {
+      const fix = use.form === 'other' ? undefined : convert(file, use);
+      if (fix) yield { at: use.node, message, fix };
+      else if (use.form === 'instanceof')
+        yield { at: use.node, message, advice: 'Put the error in a variable, and run again.', blocks: true };
+    }
+    for (const read of source.accesses('errorCode')) {
+      const isOAuth =
+        narrowingsOf(trace, read.expression).some(({ className }) => CLASS.test(className)) ||
+        trace.sdk(read.expression, CLASS);
+      if (isOAuth && ts.isPropertyAccessExpression(read))
+        yield { at: read, message, fix: [replace(read.name, 'code')] };
+    }
+  },
+};

@@ -1,0 +1,88 @@
+import { ts } from 'ts-morph';
+import { contextsOf } from '../../src/analysis/contexts.js';
+import { TASKS } from '../../src/analysis/destinations.js';
+import { type Edit, replace } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
+import { type Row, regroup } from '../../src/core/regroup.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import { type Access, assignedTo, bindingKey } from '../../src/core/syntax.js';
+import { CONTEXT_MEMBERS, type MovedMember, TASK_MEMBERS } from '../../src/sdk/protocol.js';
+import type { Value } from '../../src/trace/values.js';
+
+const message = 'The members of the context are grouped under mcpReq and http';
+
+function moved(file: FileContext, access: Access, { group, name }: MovedMember, values: Value[]): Edit {
+  const { expression, questionDotToken, parent } = access;
+  const kept = file.layout.keptComments({ start: expression.end, end: access.end });
+  if (group === 'http' && assignedTo(access)) return replace(access, '(', expression, `.http ??= {})${kept}.${name}`);
+  const isOptional = group === 'http' || (!assignedTo(access) && contextsOf(file.unit).mayBePartial(values));
+  const link = !isOptional ? '.' : ts.isNonNullExpression(parent) ? '!.' : '?.';
+  if (ts.isPropertyAccessExpression(access)) return replace(access.name, `${group}${link}${name}`);
+  return replace(access, expression, `${kept}${questionDotToken ? '?.' : '.'}${group}${link}${name}`);
+}
+
+function regrouped(file: FileContext, pattern: ts.ObjectBindingPattern, values: Value[]): Report {
+  const members = pattern.elements.map((element) => CONTEXT_MEMBERS.get(bindingKey(element) ?? ''));
+  if (pattern.elements.some((element) => element.dotDotDotToken)) {
+    return {
+      at: pattern,
+      message: 'The rest of a context is taken apart from members that v2 groups',
+      advice: 'Read each member by its name, and run again.',
+      blocks: true,
+    };
+  }
+  const rows = pattern.elements.map((node, index): Row => {
+    const member = members[index];
+    if (!member) return { node, parts: [node] };
+    const target = { start: node.name.getStart(), end: node.end };
+    const isSame = ts.isIdentifier(node.name) && node.name.text === member.name;
+    return { node, group: member.group, parts: [isSame ? '' : `${member.name}: `, target] };
+  });
+  const isPartial = contextsOf(file.unit).mayBePartial(values);
+  const around = (group: string): [string, string] => [`${group}: `, group === 'http' || isPartial ? ' = {}' : ''];
+  return {
+    at: pattern,
+    message,
+    fix: [regroup(file.layout, pattern, pattern.elements, rows, { around, separator: ',' })],
+  };
+}
+
+function untraced({ trace, unit, source }: FileContext, at: ts.Node, name: string, values: Value[]): Report[] {
+  if (!trace.expand(values).every((value) => value.kind === 'unknown' || value.kind === 'primitive')) return [];
+  if (!contextsOf(unit).escapes) return [];
+  const member = CONTEXT_MEMBERS.get(name) as MovedMember;
+  const advice = `If it is the context of a handler, write .${member.group}${member.group === 'http' ? '?' : ''}.${member.name}.`;
+  return [
+    { at, message: `The owner of this .${name} cannot be traced`, advice, notice: !unit.project.isInUse(source.path) },
+  ];
+}
+
+export const contextMembers: Rule = {
+  id: 'context-members',
+  summary: 'Read the members of `extra` where the v2 context has them',
+  details: `\`signal\`, \`requestId\`, \`_meta\`, \`sendRequest\` and \`sendNotification\` are under \`mcpReq\`, and \`authInfo\` and the request under
+\`http\`. The context is followed into helpers in any file. The parameter keeps its name.`,
+  trigger: new RegExp(`[.{,'"]\\s*(${[...CONTEXT_MEMBERS.keys(), 'taskStore'].join('|')})\\b`),
+  *check(file): Iterable<Report> {
+    const { source, trace, unit } = file;
+    const patterns = new Set<ts.ObjectBindingPattern>();
+    for (const name of [...CONTEXT_MEMBERS.keys(), ...TASK_MEMBERS]) {
+      const member = CONTEXT_MEMBERS.get(name);
+      for (const access of source.accesses(name)) {
+        const values = trace.shallow(access.expression);
+        if (!contextsOf(unit).holds(values)) yield* member ? untraced(file, access, name, values) : [];
+        else if (!member) yield { at: access, ...TASKS };
+        else if (name !== 'requestInfo') yield { at: access, message, fix: [moved(file, access, member, values)] };
+      }
+      for (const { parent } of source.named(name)) {
+        if (!ts.isBindingElement(parent) || !ts.isObjectBindingPattern(parent.parent) || bindingKey(parent) !== name)
+          continue;
+        const values = trace.declaration(parent.parent.parent);
+        if (!contextsOf(unit).holds(values)) yield* member ? untraced(file, parent, name, values) : [];
+        else if (member) patterns.add(parent.parent);
+        else yield { at: parent, ...TASKS };
+      }
+    }
+    for (const pattern of patterns) yield regrouped(file, pattern, trace.declaration(pattern.parent));
+  },
+};

@@ -1,0 +1,198 @@
+import { ts } from 'ts-morph';
+import { contextsOf, hasMovedMember } from '../../src/analysis/contexts.js';
+import { type Part, replace } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
+import { type Row, regroup } from '../../src/core/regroup.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import { isTestPath } from '../../src/core/source.js';
+import {
+  descendants,
+  isCast,
+  isFunction,
+  isUndefined,
+  keyOf,
+  outermost,
+  propertyOf,
+  propertyValue,
+  unwrap,
+} from '../../src/core/syntax.js';
+import type { Unit } from '../../src/core/unit.js';
+import { CONTEXT } from '../../src/sdk/model.js';
+import { CONTEXT_MEMBERS } from '../../src/sdk/protocol.js';
+import { UNDEFINED } from '../../src/trace/values.js';
+
+const REQUIRED_ON_V1 = ['signal', 'requestId', 'sendNotification', 'sendRequest'];
+const UNAVAILABLE = `() => Promise.reject(new Error('Not available in this context'))`;
+const NEW_IN_V2 = [
+  `method: 'tools/call'`,
+  'requestState: () => undefined',
+  'log: async () => {}',
+  `elicitInput: ${UNAVAILABLE}`,
+  `requestSampling: ${UNAVAILABLE}`,
+];
+const SENT: Record<string, string> = { sendNotification: 'ServerNotification', sendRequest: 'ServerRequest' };
+
+/** Whether a context with no `mcpReq` would make the project's code throw, where v1 code read undefined. */
+function readsMcpReq({ siblings, trace }: Unit): boolean {
+  const names = [...CONTEXT_MEMBERS].flatMap(([name, { group }]) => (group === 'mcpReq' ? name : []));
+  return siblings.some((unit) =>
+    unit.sources.some(
+      (source) =>
+        !isTestPath(source.path) &&
+        names
+          .flatMap((name) => source.named(name))
+          .some(({ parent }) => {
+            const values = ts.isBindingElement(parent)
+              ? trace.declaration(parent.parent.parent)
+              : ts.isPropertyAccessExpression(parent)
+                ? trace.shallow(parent.expression)
+                : [];
+            return contextsOf(unit).holds(values);
+          }),
+    ),
+  );
+}
+
+/** Whether the compiler holds the literal to the whole type of a context. */
+function isCheckedInFull({ source, trace }: FileContext, literal: ts.ObjectLiteralExpression): boolean {
+  const isErased = (use: ts.Node): boolean =>
+    isCast(use) && /^(any|unknown|never)$/.test(use.type.getText()) && outermost(use) === outermost(literal);
+  const isTyped = trace
+    .uses(literal)
+    .some((use) => trace.expected(use).some((it) => it.kind === 'sdk' && it.path === CONTEXT));
+  return (
+    source.isTypeScript &&
+    isTyped &&
+    REQUIRED_ON_V1.every((key) => propertyOf(literal, key)) &&
+    !trace.uses(literal).some(isErased)
+  );
+}
+
+function request({ layout, source }: FileContext, info: ts.Node): Part[] {
+  const literal = unwrap(info);
+  const member = (key: string): Part[] | undefined => {
+    if (!ts.isObjectLiteralExpression(literal)) return [info, `.${key}`];
+    const property = propertyOf(literal, key);
+    return property && [propertyValue(property)];
+  };
+  const url = ts.isObjectLiteralExpression(literal) ? member('url') : undefined;
+  const headers = member('headers');
+  const isInPlace = headers?.length === 1 && ts.isObjectLiteralExpression(headers[0] as ts.Node);
+  const cast = source.isTypeScript && !isInPlace ? ' as Record<string, string>' : '';
+  const name = source.named('Request').length > 0 ? 'globalThis.Request' : 'Request';
+  return [
+    `new ${name}(`,
+    ...(url ?? [layout.string('http://localhost/mcp')]),
+    ...(headers ? [', ', ...layout.braces('headers: ', ...headers, cast)] : []),
+    ')',
+  ];
+}
+
+/** v2 lets a handler send any message, so a function for just the server's own needs a cast. */
+function sender(
+  file: FileContext,
+  fn: ts.FunctionLikeDeclaration,
+  key: string,
+  name: string,
+): { parts: Part[]; annotation?: ts.Node } {
+  const [first] = fn.parameters;
+  const type = `${file.imports.type(CONTEXT, 'server')}[${file.layout.string('mcpReq')}][${file.layout.string(name)}]`;
+  return { parts: ['(', fn, `) as ${type}`], annotation: first && !first.type && key in SENT ? first : undefined };
+}
+
+function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report {
+  const { layout, trace, unit } = file;
+  const isFull = isCheckedInFull(file, literal);
+  const groups = new Set<string>(
+    literal.properties.flatMap((property) => CONTEXT_MEMBERS.get(keyOf(property.name) ?? '')?.group ?? []),
+  );
+  const spreads = literal.properties
+    .filter(ts.isSpreadAssignment)
+    .filter((it) => contextsOf(unit).holds(trace.shallow(it.expression)));
+  const fix = [];
+  const rows: Row[] = [];
+  for (const node of literal.properties) {
+    const key = keyOf(node.name) ?? '';
+    const to = CONTEXT_MEMBERS.get(key);
+    const value = propertyValue(node);
+    if (!to || !node.name) {
+      rows.push({ node, parts: [node] });
+      const link = ts.isSpreadAssignment(node) && trace.shallow(value).includes(UNDEFINED) ? '?.' : '.';
+      if (spreads.includes(node as ts.SpreadAssignment))
+        rows.push(...[...groups].map((group) => ({ group, parts: ['...', value, link + group] })));
+    } else if (value === node)
+      rows.push({
+        node,
+        group: to.group,
+        parts: [
+          file.source.text.slice(node.getStart(), node.name.getStart()),
+          to.name,
+          { start: node.name.end, end: node.end },
+        ],
+      });
+    else if (isFull && key in SENT && isFunction(value) && value.parameters.length > 0) {
+      const { parts, annotation } = sender(file, value, key, to.name);
+      const hasParentheses = file.source.text.slice(value.getStart(), value.parameters.pos).includes('(');
+      if (annotation)
+        fix.push(
+          replace(
+            annotation,
+            hasParentheses ? '' : '(',
+            annotation,
+            `: ${file.imports.type(SENT[key] as string)}${hasParentheses ? '' : ')'}`,
+          ),
+        );
+      rows.push({ node, group: to.group, parts: [`${to.name}: `, ...parts] });
+    } else {
+      const parts = key === 'requestInfo' && !isUndefined(value) ? request(file, value) : [value];
+      rows.push({
+        node,
+        group: to.group,
+        parts: ts.isShorthandPropertyAssignment(node) && key === to.name ? parts : [`${to.name}: `, ...parts],
+      });
+    }
+  }
+  const added = isFull ? NEW_IN_V2.map((code) => ({ group: 'mcpReq', parts: [layout.code(code)] })) : [];
+  const firstSpread = rows.findIndex((row) => row.group === 'mcpReq' && !row.node);
+  rows.splice(firstSpread < 0 ? rows.length : firstSpread, 0, ...added);
+  if (lacksMcpReq(file, literal)) rows.push({ group: 'mcpReq', parts: [] });
+  fix.push(
+    regroup(layout, literal, literal.properties, rows, {
+      around: (group) => [`${group}: `, ''],
+      separator: ',',
+      isLast: spreads.length > 0,
+    }),
+  );
+  return { at: literal, message: 'This object stands for a context, which has another shape in v2', fix };
+}
+
+function lacksMcpReq({ isTest, unit, trace }: FileContext, literal: ts.ObjectLiteralExpression): boolean {
+  const provides = (property: ts.ObjectLiteralElementLike): boolean => {
+    const key = keyOf(property.name) ?? '';
+    return ts.isSpreadAssignment(property) || key === 'mcpReq' || CONTEXT_MEMBERS.get(key)?.group === 'mcpReq';
+  };
+  const isPartOfAnother = (): boolean => trace.uses(literal).some(({ parent }) => ts.isSpreadAssignment(parent));
+  return isTest && !literal.properties.some(provides) && unit.sharedFact(readsMcpReq) && !isPartOfAnother();
+}
+
+export const handMadeContexts: Rule = {
+  id: 'hand-made-contexts',
+  summary: 'Give objects that stand for a context the v2 shape',
+  details: `An object counts if it is passed to a handler, typed as a context, or copied from one. Where it is checked against the whole
+type, it also gets the members that are new in v2.`,
+  triggerInTests: /\{\s*\}\s*(as\b|\))|\bsessionId\b/,
+  *check(file): Iterable<Report> {
+    const { source, unit } = file;
+    const named = [...CONTEXT_MEMBERS.keys()].flatMap((name) => source.named(name)).map(({ parent }) => parent.parent);
+    const isBare = (it: ts.ObjectLiteralExpression): boolean =>
+      it.properties.every((property) => keyOf(property.name) === 'sessionId');
+    const bare =
+      file.isTest && unit.sharedFact(readsMcpReq)
+        ? descendants(source.tree, ts.isObjectLiteralExpression).filter(isBare)
+        : [];
+    for (const literal of new Set([...named.filter(ts.isObjectLiteralExpression), ...bare])) {
+      const mayChange = hasMovedMember(literal.properties) || lacksMcpReq(file, literal);
+      if (mayChange && contextsOf(unit).isHandMade(literal)) yield convert(file, literal);
+    }
+  },
+};

@@ -1,0 +1,197 @@
+import lt from 'semver/functions/lt.js';
+import { ts } from 'ts-morph';
+import { destinationOf, lacking } from '../../src/analysis/destinations.js';
+import { type ModuleMock, moduleMocksIn, spreadsOriginal } from '../../src/analysis/module-mocks.js';
+import { type Edit, type Part, replace } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import { hasModifier, keyOf, methodName, unwrap } from '../../src/core/syntax.js';
+import { isV1Specifier } from '../../src/sdk/packages.js';
+import { METHODS } from '../../src/sdk/protocol.js';
+import { v1ExportsOf } from '../../src/sdk/v1-exports.js';
+import { declarationsOf, referencesTo } from '../../src/trace/scope.js';
+import { versionOf } from '../../src/workspace/versions.js';
+
+const message = 'Several v1 modules are one v2 package, and only a part of it is mocked';
+
+/** What one mock contributes to one v2 package. */
+interface Share {
+  mock: ModuleMock;
+  from: string;
+  properties: ts.ObjectLiteralElementLike[];
+  /** The exports that the runner mocked by itself, by their v2 names. */
+  automatic: string[];
+}
+
+const isNamedIn = ({ unit }: FileContext, name: string): boolean =>
+  unit.sources.some((source) => source.named(name).length > 0);
+
+function sharesOf(file: FileContext, mock: ModuleMock): Share[] {
+  const { specifier, exports, factory } = mock;
+  const shares = new Map<string, Share>();
+  const shareFor = (from: string): Share =>
+    shares.get(from) ?? (shares.set(from, { mock, from, properties: [], automatic: [] }).get(from) as Share);
+  const values = v1ExportsOf(specifier.text).filter(({ isType, name }) => !isType && !(name in METHODS));
+  const used = values
+    .filter(({ name }) => isNamedIn(file, name))
+    .flatMap(({ name }) => destinationOf(file, specifier.text, name) ?? []);
+  const main = (used.find(({ from }) => !from.endsWith('/core')) ?? used[0])?.from;
+  if (!exports) for (const { from, name } of used) shareFor(from).automatic.push(name);
+  for (const property of exports?.properties ?? []) {
+    const key = keyOf(property.name) ?? '';
+    // Handlers are set by name now, so nothing reads a fake of such a schema.
+    if (key in METHODS || key === '__esModule' || spreadsOriginal(mock, property)) continue;
+    const from =
+      (factory?.body && ts.isBlock(factory.body) ? undefined : destinationOf(file, specifier.text, key)?.from) ?? main;
+    if (from) shareFor(from).properties.push(property);
+  }
+  return [...shares.values()];
+}
+
+function renames(
+  file: FileContext,
+  { specifier, exports }: ModuleMock,
+  kept: readonly ts.ObjectLiteralElementLike[] = exports?.properties ?? [],
+): Edit[] {
+  return kept.flatMap((property) => {
+    const key = keyOf(property.name) ?? '';
+    const name = destinationOf(file, specifier.text, key)?.name ?? key;
+    if (!property.name || name === key) return [];
+    return replace(property.name, ts.isShorthandPropertyAssignment(property) ? `${name}: ${key}` : name);
+  });
+}
+
+function automatic(file: FileContext, { mock, from }: Share, name: string): string {
+  const { layout, unit } = file;
+  const module = file.typed(`<typeof import(${layout.string(from)})>`);
+  if (!mock.isVitest) return `${name}: ${mock.runner}.createMockFromModule${module}(${layout.string(from)}).${name}`;
+  const isOld = lt(versionOf(unit.project.workspace, unit.pkg, 'vitest') ?? '3.2.0', '3.2.0');
+  return isOld
+    ? `${name}: ${mock.runner}.fn()`
+    : `${name}: ${mock.runner}.mockObject((await importOriginal${module}()).${name})`;
+}
+
+/** Takes the real module out of a factory that runs inside the merged one, where it would undo the mocks before it. */
+function withoutOriginal({ layout, source }: FileContext, mock: ModuleMock): { edits: Edit[]; needsLoader: boolean } {
+  const properties = mock.exports?.properties ?? [];
+  const spread = properties.find((it) => spreadsOriginal(mock, it));
+  const [loader] = mock.factory?.parameters ?? [];
+  if (!spread) return { edits: [], needsLoader: loader !== undefined };
+  const node = unwrap((spread as ts.SpreadAssignment).expression);
+  const [variable] = ts.isIdentifier(node) ? declarationsOf(node) : [];
+  const isUnused = !variable || referencesTo(variable).length === 1;
+  const dropsLoader = isUnused && loader !== undefined && referencesTo(loader).length === 1;
+  const edits = [
+    layout.removeItem(spread, properties),
+    ...(variable && isUnused ? [layout.removeLines(variable.parent.parent)] : []),
+    ...(dropsLoader ? [replace(loader, source.text[loader.pos - 1] === '(' ? '' : '()')] : []),
+  ];
+  return { edits, needsLoader: loader !== undefined && !dropsLoader };
+}
+
+function merged(file: FileContext, shares: Share[], edits: Edit[]): Part[] {
+  const { layout } = file;
+  const [{ mock, from }] = shares as [Share];
+  const indent = layout.indentAt(mock.statement);
+  const lineBreak = layout.eol + indent + layout.step;
+  const target = layout.string(from);
+  const asObject = file.typed('<object>');
+  const rows: Part[][] = [
+    [
+      mock.isVitest
+        ? `...(await importOriginal${asObject}()),`
+        : `...${mock.runner}.requireActual${asObject}(${target}),`,
+    ],
+  ];
+  for (const share of shares) {
+    const { factory, exports } = share.mock;
+    rows.push(...share.automatic.map((name) => [`${automatic(file, share, name)},`]));
+    if (!factory || !exports) continue;
+    if (factory.body && ts.isBlock(factory.body)) {
+      const { edits: own, needsLoader } = withoutOriginal(file, share.mock);
+      const isAsync = mock.isVitest && hasModifier(factory, ts.SyntaxKind.AsyncKeyword);
+      edits.push(...own, ...renames(file, share.mock));
+      rows.push([
+        isAsync ? '...(await (' : '...(',
+        { start: factory.getStart(), end: factory.end, indent: layout.step },
+        `)(${needsLoader ? 'importOriginal' : ''})${isAsync ? ')' : ''},`,
+      ]);
+      continue;
+    }
+    const comments = layout.commentsAround(exports, exports.properties);
+    edits.push(...renames(file, share.mock, share.properties));
+    for (const property of share.properties) {
+      const { above = [], behind = [] } = comments[exports.properties.indexOf(property)] ?? {};
+      const extra = layout.indentAt(property).length > indent.length ? '' : layout.step;
+      rows.push(...above.map((it) => [it]), [
+        { start: property.getStart(), end: property.end, indent: extra },
+        ',',
+        ...behind.map((it) => ` ${it}`),
+      ]);
+    }
+  }
+  const head = `${mock.call.expression.getText()}(${target}, ${mock.isVitest ? 'async (importOriginal)' : '()'} => ({`;
+  return [head, ...rows.flatMap((row) => [lineBreak, ...row]), `${layout.eol}${indent}}))${layout.semicolon}`];
+}
+
+/** One mock that already keeps the rest of its module real needs only the new names. */
+function standsAsItIs([share, another]: Share[], all: Share[]): boolean {
+  const { mock } = share as Share;
+  return (
+    !another &&
+    all.filter((it) => it.mock === mock).length === 1 &&
+    (mock.exports?.properties.some((it) => spreadsOriginal(mock, it)) ?? false)
+  );
+}
+
+export const moduleMocks: Rule = {
+  id: 'module-mocks',
+  summary: 'Merge `vi.mock` and `jest.mock` of v1 modules',
+  details: `Two mocks of one v2 package would undo each other, and one would hide the exports of all the other v1 modules. They become one
+mock on top of the real package.`,
+  *check(file): Iterable<Report> {
+    const { layout, source } = file;
+    const mocks = moduleMocksIn(file);
+    const isKnown = (mock: ModuleMock): boolean => v1ExportsOf(mock.specifier.text).length > 0;
+    for (const { specifier } of mocks.filter((it) => !isKnown(it)))
+      yield { at: specifier, ...lacking(specifier.text, specifier.text), blocks: false };
+    const all = mocks.filter(isKnown).flatMap((mock) => sharesOf(file, mock));
+    const groupOf = ({ from, mock }: Share): Share[] =>
+      all.filter(
+        (it) =>
+          it.from === from &&
+          it.mock.statement.parent === mock.statement.parent &&
+          methodName(it.mock.call) === methodName(mock.call),
+      );
+    const fix: Edit[] = [];
+    for (const mock of mocks.filter(isKnown)) {
+      const led = all
+        .filter((share) => share.mock === mock)
+        .map(groupOf)
+        .filter(([first]) => first?.mock === mock);
+      const [only] = led;
+      if (only && standsAsItIs(only, all))
+        fix.push(replace(mock.specifier, layout.string(only[0]?.from ?? '')), ...renames(file, mock));
+      else if (led.length === 0) fix.push(layout.removeLines(mock.statement));
+      else
+        fix.push(
+          replace(
+            mock.statement,
+            ...led.flatMap((shares, index) => [
+              index > 0 ? layout.eol + layout.indentAt(mock.statement) : '',
+              ...merged(file, shares, fix),
+            ]),
+          ),
+        );
+    }
+    if (mocks[0] && fix.length > 0) yield { at: mocks[0].specifier, message, fix };
+    for (const specifier of source.sdkStrings) {
+      if (!isV1Specifier(specifier.text) || !/^(unmock|doUnmock|dontMock)$/.test(methodName(specifier.parent) ?? ''))
+        continue;
+      const to = v1ExportsOf(specifier.text).flatMap(({ name, isType }) =>
+        isType ? [] : (destinationOf(file, specifier.text, name) ?? []),
+      )[0];
+      if (to) yield { at: specifier, message, fix: [replace(specifier, layout.string(to.from))] };
+    }
+  },
+};
