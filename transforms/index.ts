@@ -30,6 +30,7 @@ import { misplacedConfig } from './registration/misplaced-config.js';
 import { rawShapes } from './registration/raw-shapes.js';
 import { registerMethods } from './registration/register-methods.js';
 import { serverInterfaces } from './registration/server-interfaces.js';
+import { updateCallbacks } from './registration/update-callbacks.js';
 import { expectedRegistrations } from './tests/expected-registrations.js';
 import { fakeServers } from './tests/fake-servers.js';
 import { handMadeContexts } from './tests/hand-made-contexts.js';
@@ -46,6 +47,7 @@ export const migrationRules: Rule[] = [
   misplacedConfig,
   rawShapes,
   completable,
+  updateCallbacks,
   callbackTypes,
   serverInterfaces,
   handlerMethods,

@@ -109,7 +109,9 @@ function parseAnew({ path, text, isUtf8 }: Document): Source | Refusal {
     const jsDocParsingMode = /tsx?$/.test(path) ? ts.JSDocParsingMode.ParseNone : ts.JSDocParsingMode.ParseAll;
     // The parser takes a shebang only at offset 0.
     const code = text.replace(/^\uFEFF#!/, ' //');
-    const tree = ts.createSourceFile(path, code, { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode });
+    const tree = path.endsWith('.json')
+      ? ts.parseJsonText(path, code)
+      : ts.createSourceFile(path, code, { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode });
     const [error] = (tree as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
     if (!error) return new Source(path, text, tree);
     const message = typeof error.messageText === 'string' ? error.messageText : error.messageText.messageText;

@@ -121,7 +121,8 @@ function codeFixes(file: FileContext, read: ts.Node, widened: Set<ts.Node>, hand
   const exact = isWidened && isAccess(read) && unwrap(subject) === subject ? bothCodes(file, read, handled) : undefined;
   if (exact) return exact;
   if (!isWidened) {
-    if (guards.some(({ isSure }) => isSure) || !unit.sharedFact(sendsRequests)) return [];
+    if (guards.some(({ isSure, className }) => isSure || className === 'SdkError') || !unit.sharedFact(sendsRequests))
+      return [];
     const others = comparedWith(trace, read).filter((other) => localCodeOf(file, other));
     const namesEnum = others.some((other) => trace.sdk(other, /^typeof ProtocolErrorCode\./));
     const isMessage = trace.values(subject).some((value) => value.kind === 'sdk' && value.path !== 'ProtocolError');
