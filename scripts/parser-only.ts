@@ -17,6 +17,14 @@ for (const { prototype } of [Name, objectAllocator.getNodeConstructor(), objectA
   prototype.getText = function () { return this.getSourceFile().text.slice(this.getStart(), this.end); };
 }`;
 
+/** Drops the two largest parts that tree shaking cannot: the file system host, and the messages of other phases. */
+function withoutUnused(code: string): string {
+  const used = new Set(code.match(/(?<=\bDiagnostics\.)\w+/g));
+  return code
+    .replace(/^\/\/ src\/compiler\/sys\.ts$.*?(?=^\/\/ src\/)/ms, 'var sys;\n')
+    .replace(/^ {2}(\w+): diag\(\d.*\n/gm, (line, name: string) => (used.has(name) ? line : ''));
+}
+
 /** Every `ts.name` in our source that exists at run time. */
 function usedMembers(compiler: object): string[] {
   const sources = ['src', 'transforms'].flatMap((folder) =>
@@ -47,7 +55,7 @@ export const parserOnly: Plugin = {
       const helpers = text.slice(text.indexOf('var __defProp'), text.indexOf('var __copyProps'));
       const exported = usedMembers(require(compilerPath)).join(', ');
       return {
-        contents: `${helpers}${text.slice(start, end)}${NODE_METHODS}\nexport { ${exported} };`,
+        contents: `${helpers}${withoutUnused(text.slice(start, end))}${NODE_METHODS}\nexport { ${exported} };`,
         resolveDir: '.',
       };
     });
