@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { edit, fixture, manifest, ON_V1, ON_V2, Project, statuses } from './project.js';
@@ -103,6 +103,20 @@ test.concurrent('a package that only v1 brought along is missing on the migrated
   expect(await project.compare()).toMatchObject({
     exitCode: 1,
     problem: { stderr: expect.stringContaining("'cors'") },
+  });
+});
+
+test.concurrent('code that still imports v1 is caught when only the manifest has lost it', async () => {
+  const project = new Project({ 'server.mjs': "import '@modelcontextprotocol/sdk';" });
+  rmSync(join(project.root, 'node_modules'));
+  project.write({
+    'package.json': manifest({}),
+    'node_modules/@modelcontextprotocol/sdk/package.json': '{ "version": "1.0.0" }',
+    'node_modules/@modelcontextprotocol/sdk/index.js': '',
+  });
+  expect(await project.verify()).toMatchObject({
+    exitCode: 1,
+    problem: { stderr: expect.stringContaining("Cannot find package '@modelcontextprotocol/sdk'") },
   });
 });
 

@@ -1,6 +1,6 @@
 // Gives a copy its node_modules: links to what the project has installed, and an install of only the rest.
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { runTool } from '../../runtime/process-group.js';
 import { foldersUpFrom } from '../../workspace/find-root.js';
 import { CheckFailure } from '../failure.js';
@@ -75,8 +75,11 @@ function packagesAt(modules: string): [string, string][] {
 /** What only v1 brought along. It is gone after the next install, so a migrated copy must not find it. */
 function goneWithV1(copy: Copy, { packages, needs }: Needs): Set<string> {
   const declares = (name: string): boolean => copy.packages.some(({ manifest }) => name in declaredIn(manifest));
-  if (declares(V1_PACKAGE) || !declares(V2_PACKAGE)) return new Set();
-  const v1 = packages.flatMap(({ folder }) => findInstalled(V1_PACKAGE, join(copy.source, folder)) ?? []);
+  if (declares(V1_PACKAGE)) return new Set();
+  // A project that declares neither SDK may get v1 from a folder above it, which no install here removes.
+  const v1 = packages
+    .flatMap(({ folder }) => findInstalled(V1_PACKAGE, join(copy.source, folder)) ?? [])
+    .filter(({ path }) => declares(V2_PACKAGE) || path.startsWith(copy.source + sep));
   const kept = v1.length > 0 ? withDependencies(needs.flatMap((need) => need.installed ?? [])) : new Set();
   return new Set([...withDependencies(v1)].filter((path) => !kept.has(path)));
 }
