@@ -1,6 +1,7 @@
 import type { Rule } from '../src/core/rule.js';
 import { callTool } from './clients/call-tool.js';
 import { listPages } from './clients/list-pages.js';
+import { replacedRequest } from './clients/replaced-request.js';
 import { errorText } from './errors/error-text.js';
 import { httpStatus } from './errors/http-status.js';
 import { localErrors } from './errors/local-errors.js';
@@ -36,6 +37,7 @@ import { fakeServers } from './tests/fake-servers.js';
 import { handMadeContexts } from './tests/hand-made-contexts.js';
 import { moduleMocks } from './tests/module-mocks.js';
 import { extraKeys } from './types/extra-keys.js';
+import { optionalIds } from './types/optional-ids.js';
 import { removedTypes } from './types/removed-types.js';
 import { resultTypes } from './types/result-types.js';
 import { structuredContent } from './types/structured-content.js';
@@ -58,6 +60,7 @@ export const migrationRules: Rule[] = [
   contextArguments,
   callTool,
   listPages,
+  replacedRequest,
   localErrors,
   httpStatus,
   oauthErrors,
@@ -66,6 +69,7 @@ export const migrationRules: Rule[] = [
   structuredContent,
   removedTypes,
   extraKeys,
+  optionalIds,
   zodVersion,
   handMadeContexts,
   fakeServers,

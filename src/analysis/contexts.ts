@@ -1,4 +1,5 @@
 // What counts as a handler's context: the SDK's own, a type that was written for it, or an object made to stand for it.
+
 import { ts } from 'ts-morph';
 import { isTestPath, type Source, sourceOf } from '../core/source.js';
 import { isCast, isFunction, isInvocation, keyOf, parametersOf, unwrap } from '../core/syntax.js';
@@ -7,6 +8,7 @@ import { CONTEXT } from '../sdk/model.js';
 import { CONTEXT_MEMBERS } from '../sdk/protocol.js';
 import { annotationOf } from '../trace/annotations.js';
 import { signaturesOf } from '../trace/calls.js';
+import { usesOf } from '../trace/flow.js';
 import { declaredMembers } from '../trace/members.js';
 import { referencesTo } from '../trace/scope.js';
 import type { Tracer } from '../trace/tracer.js';
@@ -86,6 +88,13 @@ export class Contexts {
     return findSdk(expected, CONTEXT) !== undefined || structuralTypes(expected).some((type) => this.types.has(type));
   }
 
+  /** Empty objects are everywhere, so those are not followed into other objects. */
+  placesOf(literal: ts.ObjectLiteralExpression): ts.Node[] {
+    return hasMovedMember(literal.properties)
+      ? this.trace.uses(literal)
+      : usesOf(this.trace, literal, { entersLiterals: false });
+  }
+
   isHandMade(literal: ts.ObjectLiteralExpression): boolean {
     let verdict = this.verdicts.get(literal);
     if (verdict === undefined) {
@@ -101,7 +110,7 @@ export class Contexts {
       verdict =
         !isAdapted &&
         (literal.properties.some(isSpreadOver) ||
-          trace.uses(literal).some((use) => this.isAskedFor(use) || meetsReal(use)));
+          this.placesOf(literal).some((use) => this.isAskedFor(use) || meetsReal(use)));
       this.verdicts.set(literal, verdict);
     }
     return verdict;

@@ -19,7 +19,9 @@ const MATCHERS = [
 ];
 
 /** Each `expect(method).toHaveBeenCalledWith(…)` about a method of the SDK or a fake of it. */
-export function expectedCalls({ source, trace }: FileContext, path: RegExp): ExpectedCall[] {
+export function expectedCalls({ source, trace }: FileContext, owner: string, methods: string[]): ExpectedCall[] {
+  if (!methods.some((method) => source.named(method).length > 0)) return [];
+  const path = new RegExp(`^${owner}\\.(${methods.join('|')})$`);
   return MATCHERS.flatMap((name) =>
     source.methodCalls(name).flatMap((matcher) => {
       const receiver = receiverOf(matcher) as ts.Node & { expression?: ts.Node };

@@ -1,8 +1,10 @@
 // What the conditions around a place say about a value there.
+
 import { ts } from 'ts-morph';
 import { isNegation, isOperation, methodName, receiverOf, unwrap } from '../core/syntax.js';
+import { declarationsOf } from '../trace/scope.js';
 import type { Tracer } from '../trace/tracer.js';
-import { nodesOf } from '../trace/values.js';
+import { findSdk, nodesOf } from '../trace/values.js';
 
 const { AmpersandAmpersandToken: AND, BarBarToken: OR } = ts.SyntaxKind;
 
@@ -14,6 +16,11 @@ export interface Guard {
 
 function passed(condition: ts.Node, holds: boolean, isSure = true): Guard[] {
   const test = unwrap(condition);
+  const [alias] = ts.isIdentifier(test) ? declarationsOf(test) : [];
+  const aliased =
+    alias && ts.isVariableDeclaration(alias) && alias.parent.flags & ts.NodeFlags.Const ? alias.initializer : undefined;
+  if (aliased && ts.isBinaryExpression(unwrap(aliased)) && aliased.end < test.pos)
+    return [...(holds ? [{ test, isSure }] : []), ...passed(aliased, holds, isSure)];
   if (isNegation(test)) return passed(test.operand, !holds, isSure);
   if (!isOperation(test, AND, OR)) return holds ? [{ test, isSure }] : [];
   const isBoth = (test.operatorToken.kind === AND) === holds;
@@ -75,7 +82,9 @@ export function narrowingsOf(trace: Tracer, subject: ts.Node): Narrowing[] {
       const predicates = nodesOf(trace.values(test.expression), ts.isFunctionLike).flatMap(({ type }) =>
         type && ts.isTypePredicateNode(type) ? (type.type ?? []) : [],
       );
-      classes = predicates.flatMap(trace.type);
+      // The SDK's own guards are named after what they test for.
+      const own = findSdk(trace.shallow(test.expression), /^typeof is[A-Z]\w+$/);
+      classes = own ? [{ ...own, path: own.path.slice('typeof is'.length) }] : predicates.flatMap(trace.type);
     }
     return classes.flatMap((value) =>
       value.kind === 'sdk'

@@ -109,13 +109,25 @@ export interface ResultFacts {
   type: string;
   /** The paths to the members that take only certain strings. `*` is any element of a list. */
   literals: string[];
+  /** The path to the contents of a resource. */
+  contents?: string;
 }
 
 /** v1 took any object as the result of a handler. v2 holds it to the type of its method. */
 export const RESULTS: Record<string, ResultFacts> = {
   'tools/list': { type: 'ListToolsResult', literals: ['tools.*.inputSchema.type', 'tools.*.outputSchema.type'] },
-  'tools/call': { type: 'CallToolResult', literals: ['content.*.type'] },
+  'tools/call': { type: 'CallToolResult', literals: ['content.*.type'], contents: 'content.*.resource' },
+  'resources/read': { type: 'ReadResourceResult', literals: [], contents: 'contents.*' },
   'prompts/get': { type: 'GetPromptResult', literals: ['messages.*.role', 'messages.*.content.type'] },
   'sampling/createMessage': { type: 'CreateMessageResult', literals: ['role', 'content.type'] },
   'elicitation/create': { type: 'ElicitResult', literals: ['action'] },
+};
+
+/** Members that were required up to a v1 release, and are optional since then and in v2. */
+export const NOW_OPTIONAL = {
+  before: '1.25.0',
+  members: {
+    requestId: /^CancelledNotification(\.params|Params)\.requestId$/,
+    id: /^JSONRPCErrorResponse\.id$/,
+  },
 };

@@ -63,9 +63,10 @@ class Search {
   }
 
   /** Finds reads by their name, and keeps those that really give what `from` holds. */
-  private readAs(name: string, from: ts.Node, depth: number, sources: Source[]): void {
+  private readAs(name: string, from: ts.Node, depth: number, names: ts.Node[]): void {
+    if (names.length === 0) return;
     const isSame = this.sameAs(from);
-    for (const node of sources.flatMap((source) => source.named(name))) {
+    for (const node of names) {
       const { parent } = node;
       if (isAccess(parent) && parent.expression !== node) {
         if (isSame(this.trace.shallow(parent))) this.reach(parent, depth);
@@ -79,12 +80,23 @@ class Search {
 
   private storeAs(name: string | undefined, from: ts.Node, depth: number): void {
     if (name === undefined) return;
-    this.readAs(name, from, depth, name.startsWith('#') ? [sourceOf(from)] : this.trace.project.sourcesReading(name));
+    this.readAs(
+      name,
+      from,
+      depth,
+      name.startsWith('#') ? sourceOf(from).named(name) : this.trace.project.readsOf(name),
+    );
   }
 
   private exportAs(name: string, from: ts.Node, depth: number, source: Source): void {
     const importers = this.trace.project.importersOf(source);
-    if (name !== WHOLE_MODULE) this.readAs(name, from, depth, [source, ...importers]);
+    if (name !== WHOLE_MODULE)
+      this.readAs(
+        name,
+        from,
+        depth,
+        [source, ...importers].flatMap((it) => it.named(name)),
+      );
     if (name !== 'default' && name !== WHOLE_MODULE) return;
     const isSame = this.sameAs(from);
     for (const importer of importers) {

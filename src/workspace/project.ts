@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
-import { parse, SOURCE_FILE, Source } from '../core/source.js';
-import { type Access, assignedTo } from '../core/syntax.js';
+import { ts } from 'ts-morph';
+import { type Name, parse, SOURCE_FILE, Source } from '../core/source.js';
+import { type Access, assignedTo, isAccess } from '../core/syntax.js';
 import { Checker } from '../trace/checker.js';
 import { closure, ImportGraph } from './import-graph.js';
 import { leavesOf, Modules } from './modules.js';
@@ -19,6 +20,7 @@ export class Project {
   readonly documents: Document[] = [];
   private readonly packagesByFolder = new Map<string, Package>();
   private readonly searches = new Map<string, Source[]>();
+  private readonly reads = new Map<string, Name[]>();
   private allPackages?: Package[];
 
   constructor(readonly workspace: Workspace) {
@@ -93,10 +95,18 @@ export class Project {
     return [...paths].slice(1).flatMap((path) => this.source(path) ?? []);
   }
 
-  /** The files that may read a member with this name. */
-  sourcesReading(name: string): Source[] {
-    const word = escapeRegExp(name);
-    return this.sourcesMatching(name, `[.'"]${word}(?![\\w$])|[{,]\\s*${word}\\s*(?:[,}=]|:\\s*[\\w{]+\\s*[,}=])`);
+  /** The names in the project that may read a member: in an access, a pattern, an import or an export. */
+  readsOf(name: string): Name[] {
+    let reads = this.reads.get(name);
+    if (!reads) {
+      const word = escapeRegExp(name);
+      const pattern = `[.'"]${word}(?![\\w$])|[{,]\\s*${word}\\s*(?:[,}=]|:\\s*[\\w{]+\\s*[,}=])`;
+      const isRead = ({ parent }: Name): boolean =>
+        isAccess(parent) || ts.isBindingElement(parent) || ts.isImportSpecifier(parent) || ts.isExportSpecifier(parent);
+      reads = this.sourcesMatching(name, pattern).flatMap((source) => source.named(name).filter(isRead));
+      this.reads.set(name, reads);
+    }
+    return reads;
   }
 
   /** Every `x.name = …`. */

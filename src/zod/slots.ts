@@ -1,7 +1,7 @@
 // The places where a project hands its schemas to the SDK.
 import { ts } from 'ts-morph';
 import type { Source } from '../core/source.js';
-import { keyOf, methodName, propertyValue, receiverOf, unwrap } from '../core/syntax.js';
+import { contains, keyOf, methodName, propertyValue, receiverOf, unwrap } from '../core/syntax.js';
 import { isZod, kindsOf } from '../sdk/argument-kinds.js';
 import type { Tracer } from '../trace/tracer.js';
 import { nodesOf, type Value } from '../trace/values.js';
@@ -13,6 +13,8 @@ export interface Slot {
   key: string;
   call: ts.CallExpression;
   v1: boolean;
+  /** Whether the config is written elsewhere. `node` is then the config itself if no more of it can be found. */
+  isDistant: boolean;
 }
 
 const SCHEMA_KEYS: Record<string, string[]> = {
@@ -72,10 +74,26 @@ export function configSlots(trace: Tracer, source: Source): Slot[] {
       : [];
     return calls.flatMap(({ call, v1 }) => {
       const config = configOf(call);
-      return (config ? propertiesIn(trace, config, keys) : []).map((property) => {
+      if (!config) return [];
+      const written = propertiesIn(trace, config, keys).map((property): Slot => {
         const node = propertyValue(property);
-        return { node, values: trace.shallow(node), key: keyOf(property.name) ?? '', call, v1 };
+        return {
+          node,
+          values: trace.shallow(node),
+          key: keyOf(property.name) ?? '',
+          call,
+          v1,
+          isDistant: !contains(call, node),
+        };
       });
+      const isWhole = ts.isObjectLiteralExpression(config) && !config.properties.some(ts.isSpreadAssignment);
+      const onlyTyped = (isWhole ? [] : keys).flatMap((key): Slot[] => {
+        const values = trace.member(trace.shallow(config), key);
+        const isTyped = values.some((value) => isZod(value) && value.path.endsWith('<>'));
+        const isUntraced = v1 && written.length === 0 && trace.values(config).every(({ kind }) => kind === 'unknown');
+        return isTyped || isUntraced ? [{ node: config, values, key, call, v1, isDistant: true }] : [];
+      });
+      return [...written, ...onlyTyped];
     });
   });
 }
@@ -87,7 +105,9 @@ export function argumentSlots(trace: Tracer, source: Source): Slot[] {
     .flatMap(({ call }) => {
       const registration = trace.registration(call);
       const shape = registration?.arguments[(registration.roles?.indexOf('shape') ?? -1) + 1];
-      return shape && registration?.roles?.includes('shape') ? { ...shape, key: 'inputSchema', call, v1: true } : [];
+      return shape && registration?.roles?.includes('shape')
+        ? { ...shape, key: 'inputSchema', call, v1: true, isDistant: false }
+        : [];
     });
 }
 

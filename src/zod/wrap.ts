@@ -34,6 +34,20 @@ export interface SchemaUse {
   isShape: boolean;
 }
 
+function asSchema(file: FileContext, module: string): string {
+  return file.helper('asSchema', (name) => {
+    const z = file.imports.zod(file.source.tree, module);
+    const either = `${z}.ZodRawShape | ${z}.ZodType | undefined`;
+    const signatures = `function ${name}<Shape extends ${z}.ZodRawShape>(shape: Shape | undefined): ${z}.ZodObject<Shape> | undefined;
+function ${name}(source: ${either}): ${z}.ZodType | undefined;
+`;
+    return `/** Makes a schema of a raw shape, and leaves anything else as it is. */
+${file.typed(signatures)}function ${name}(source${file.typed(`: ${either}`)})${file.typed(': unknown')} {
+  return !source || '~standard' in source ? source : ${z}.object(source);
+}`;
+  });
+}
+
 /** What goes before and after the expression at `place`. Undefined where v2 takes it as it is. */
 export function schemaWrapper(
   file: FileContext,
@@ -46,5 +60,6 @@ export function schemaWrapper(
     return [`${file.imports.need(adapter, 'fromZod3', false)}(`, isPrompt ? `, ${file.layout.string('none')})` : ')'];
   const kinds = kindsOf(file.trace, values);
   const isSurelyShape = kinds.size === 1 && kinds.has('shape');
-  return isShape || isSurelyShape ? [`${file.imports.zod(place, module)}.object(`, ')'] : undefined;
+  if (isShape || isSurelyShape) return [`${file.imports.zod(place, module)}.object(`, ')'];
+  return kinds.has('shape') ? [`${asSchema(file, module)}(`, ')'] : undefined;
 }

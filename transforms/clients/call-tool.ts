@@ -43,7 +43,7 @@ export const callTool: Rule = {
         };
       }
     }
-    for (const { list, callee } of expectedCalls(file, /^Client\.callTool$/))
+    for (const { list, callee } of expectedCalls(file, 'Client', ['callTool']))
       if (callee.v1 && list.length > 1) yield dropSchema(file, list);
   },
 };

@@ -71,7 +71,9 @@ function statusFix(file: FileContext, read: Access): Edit | undefined {
   }
   const subject = unwrap(error).getText();
   const either = [`${subject} instanceof ${file.imports.value(CLASS)} ? ${subject}.status : `, read];
-  return takesAnyExpression(read) ? replace(read, ...either) : replace(read, '(', ...either, ')');
+  return takesAnyExpression(read) && !ts.isConditionalExpression(read.parent)
+    ? replace(read, ...either)
+    : replace(read, '(', ...either, ')');
 }
 
 function construction(file: FileContext, { arguments: list }: ts.NewExpression): Edit[] {

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { replace, wrap } from '../../src/core/edits.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { sourceOf } from '../../src/core/source.js';
-import { contains, methodName, propertyOf, receiverOf } from '../../src/core/syntax.js';
+import { methodName, propertyOf, receiverOf } from '../../src/core/syntax.js';
 import { kindsOf } from '../../src/sdk/argument-kinds.js';
 import { slotsOf } from '../../src/zod/decision.js';
 import { configOf, type Slot } from '../../src/zod/slots.js';
@@ -23,7 +23,7 @@ go through the adapter where zod 3 stays. A config that is written elsewhere sta
     const slots = unit
       .fact(slotsOf)
       .filter(({ call }) => sourceOf(call) === source && /^(register|update)/.test(methodName(call) ?? ''));
-    const isInline = (slot: Slot): boolean => contains(slot.call, slot.node);
+    const isInline = (slot: Slot): boolean => !slot.isDistant;
     const use = (slot: Slot): Parameters<typeof schemaWrapper>[2] => ({
       values: slot.values,
       isPrompt: isPrompt(slot),
@@ -46,8 +46,13 @@ go through the adapter where zod 3 stays. A config that is written elsewhere sta
       const isOverridden = (key: string): boolean =>
         ts.isObjectLiteralExpression(config) && propertyOf(config, key) !== undefined;
       const distant = slots.filter((slot) => slot.call === call && !isInline(slot) && !isOverridden(slot.key));
-      // v2 still takes a raw zod 4 shape at registration.
-      const needy = distant.filter((slot) => flavourOf(file, slot.values).adapter || methodName(call) === 'update');
+      // v2 still takes a raw zod 4 shape at registration, but not one that is typed as any shape.
+      const needy = distant.filter(
+        (slot) =>
+          flavourOf(file, slot.values).adapter ||
+          methodName(call) === 'update' ||
+          (slot.node === config && schemaWrapper(file, call, use(slot))),
+      );
       const byKey = new Map(needy.map((slot) => [slot.key, slot]));
       if (byKey.size === 0) continue;
       const spread = ts.isObjectLiteralExpression(config)

@@ -4,7 +4,7 @@ import { type Place, placesOf, v2Place } from '../../src/analysis/recorded-argum
 import { type Edit, join, type Part, replace, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
-import { contains, descendants, keyOf, methodName, propertyValue } from '../../src/core/syntax.js';
+import { descendants, keyOf, methodName, propertyValue } from '../../src/core/syntax.js';
 import type { Unit } from '../../src/core/unit.js';
 import { kindsOf } from '../../src/sdk/argument-kinds.js';
 import { slotsOf } from '../../src/zod/decision.js';
@@ -17,7 +17,7 @@ const MATCHES_ANY_OBJECT = /^expect\.(anything\(\)|any\(Object\))$/;
 function wrappedKeys(unit: Unit): string[] {
   const slots = unit.fact(slotsOf).filter(({ call, v1 }) => v1 && /^register/.test(methodName(call) ?? ''));
   return slots
-    .filter((slot) => contains(slot.call, slot.node) && [...kindsOf(unit.trace, slot.values)].join() === 'shape')
+    .filter((slot) => !slot.isDistant && [...kindsOf(unit.trace, slot.values)].join() === 'shape')
     .map(({ key }) => key);
 }
 
@@ -68,14 +68,14 @@ export const expectedRegistrations: Rule = {
   *check(file): Iterable<Report> {
     const { source, trace, unit } = file;
     if (!file.isTest) return;
-    for (const expected of expectedCalls(file, /^McpServer\.(tool|prompt|resource)$/)) {
+    for (const expected of expectedCalls(file, 'McpServer', ['tool', 'prompt', 'resource'])) {
       const edit = gathered(file, expected);
       if (edit) yield { at: expected.matcher.expression, message, fix: [edit] };
     }
     const keys = SCHEMA_KEYS.filter((key) => source.named(key).length > 0 && unit.fact(wrappedKeys).includes(key));
     for (const {
       list: [, config],
-    } of keys.length > 0 ? expectedCalls(file, /^McpServer\.register(Tool|Prompt)$/) : []) {
+    } of keys.length > 0 ? expectedCalls(file, 'McpServer', ['registerTool', 'registerPrompt']) : []) {
       const properties = config
         ? descendants(config, ts.isPropertyAssignment).filter((it) => keys.includes(keyOf(it.name) ?? ''))
         : [];

@@ -1,12 +1,13 @@
 import { ts } from 'ts-morph';
 import { contextsOf, hasMovedMember } from '../../src/analysis/contexts.js';
-import { type Part, replace } from '../../src/core/edits.js';
+import { type Edit, type Part, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import { type Row, regroup } from '../../src/core/regroup.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { isTestPath } from '../../src/core/source.js';
 import {
   descendants,
+  type FunctionNode,
   isCast,
   isFunction,
   isUndefined,
@@ -14,11 +15,13 @@ import {
   outermost,
   propertyOf,
   propertyValue,
+  returnedBy,
   unwrap,
 } from '../../src/core/syntax.js';
 import type { Unit } from '../../src/core/unit.js';
 import { CONTEXT } from '../../src/sdk/model.js';
 import { CONTEXT_MEMBERS } from '../../src/sdk/protocol.js';
+import { referencesTo } from '../../src/trace/scope.js';
 import { UNDEFINED } from '../../src/trace/values.js';
 
 const REQUIRED_ON_V1 = ['signal', 'requestId', 'sendNotification', 'sendRequest'];
@@ -88,16 +91,26 @@ function request({ layout, source }: FileContext, info: ts.Node): Part[] {
   ];
 }
 
-/** v2 lets a handler send any message, so a function for just the server's own needs a cast. */
-function sender(
-  file: FileContext,
-  fn: ts.FunctionLikeDeclaration,
-  key: string,
-  name: string,
-): { parts: Part[]; annotation?: ts.Node } {
-  const [first] = fn.parameters;
-  const type = `${file.imports.type(CONTEXT, 'server')}[${file.layout.string('mcpReq')}][${file.layout.string(name)}]`;
-  return { parts: ['(', fn, `) as ${type}`], annotation: first && !first.type && key in SENT ? first : undefined };
+/** v2 lets a handler send any message, so a function that was typed for the server's own needs its types, and a cast. */
+function sender(file: FileContext, fn: FunctionNode, key: string, name: string): { parts: Part[]; edits: Edit[] } {
+  const { layout, imports, source } = file;
+  const isTyped = (parameter: ts.ParameterDeclaration): boolean =>
+    parameter.type !== undefined || referencesTo(parameter).length > 0;
+  const needsCast = fn.parameters.some(isTyped) || (key === 'sendRequest' && returnedBy(fn).length > 0);
+  if (!needsCast && key === 'sendNotification') return { parts: [fn], edits: [] };
+  const isBare = source.text[fn.parameters.pos - 1] !== '(';
+  const edits = fn.parameters.flatMap((parameter, index) => {
+    if (parameter.type || parameter.initializer) return [];
+    const type =
+      index === 0 && isTyped(parameter)
+        ? imports.type(SENT[key] as string)
+        : parameter.dotDotDotToken
+          ? 'unknown[]'
+          : 'unknown';
+    return wrap(parameter, isBare ? '(' : '', `: ${type}${isBare ? ')' : ''}`);
+  });
+  const member = `${imports.type(CONTEXT, 'server')}[${layout.string('mcpReq')}][${layout.string(name)}]`;
+  return { parts: needsCast ? ['(', fn, `) as ${member}`] : [fn], edits };
 }
 
 function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report {
@@ -109,7 +122,7 @@ function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report
   const spreads = literal.properties
     .filter(ts.isSpreadAssignment)
     .filter((it) => contextsOf(unit).holds(trace.shallow(it.expression)));
-  const fix = [];
+  const fix: Edit[] = [];
   const rows: Row[] = [];
   for (const node of literal.properties) {
     const key = keyOf(node.name) ?? '';
@@ -131,17 +144,8 @@ function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report
         ],
       });
     else if (isFull && key in SENT && isFunction(value) && value.parameters.length > 0) {
-      const { parts, annotation } = sender(file, value, key, to.name);
-      const hasParentheses = file.source.text.slice(value.getStart(), value.parameters.pos).includes('(');
-      if (annotation)
-        fix.push(
-          replace(
-            annotation,
-            hasParentheses ? '' : '(',
-            annotation,
-            `: ${file.imports.type(SENT[key] as string)}${hasParentheses ? '' : ')'}`,
-          ),
-        );
+      const { parts, edits } = sender(file, value, key, to.name);
+      fix.push(...edits);
       rows.push({ node, group: to.group, parts: [`${to.name}: `, ...parts] });
     } else {
       const parts = key === 'requestInfo' && !isUndefined(value) ? request(file, value) : [value];
@@ -166,12 +170,15 @@ function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report
   return { at: literal, message: 'This object stands for a context, which has another shape in v2', fix };
 }
 
-function lacksMcpReq({ isTest, unit, trace }: FileContext, literal: ts.ObjectLiteralExpression): boolean {
+function lacksMcpReq({ isTest, unit }: FileContext, literal: ts.ObjectLiteralExpression): boolean {
   const provides = (property: ts.ObjectLiteralElementLike): boolean => {
     const key = keyOf(property.name) ?? '';
     return ts.isSpreadAssignment(property) || key === 'mcpReq' || CONTEXT_MEMBERS.get(key)?.group === 'mcpReq';
   };
-  const isPartOfAnother = (): boolean => trace.uses(literal).some(({ parent }) => ts.isSpreadAssignment(parent));
+  const isPartOfAnother = (): boolean =>
+    contextsOf(unit)
+      .placesOf(literal)
+      .some(({ parent }) => ts.isSpreadAssignment(parent));
   return isTest && !literal.properties.some(provides) && unit.sharedFact(readsMcpReq) && !isPartOfAnother();
 }
 

@@ -21,7 +21,7 @@ import type { Unit } from '../../src/core/unit.js';
 import { RESULTS, type ResultFacts, TOOL_KEYS } from '../../src/sdk/protocol.js';
 import { declaredMembers } from '../../src/trace/members.js';
 import type { Tracer } from '../../src/trace/tracer.js';
-import { nodesOf, STRING, type Value } from '../../src/trace/values.js';
+import { nodesOf, STRING, UNDEFINED, type Value } from '../../src/trace/values.js';
 
 /** One change to a type, at a node in any file. */
 type Retyping = (file: FileContext) => Edit;
@@ -111,10 +111,22 @@ class Retyper {
     return true;
   }
 
-  checkResult(fn: FunctionNode, returned: ts.Expression, { type, literals }: ResultFacts): void {
+  /** The contents of a resource must have either `text` or `blob`, and a type with both optional has neither. */
+  private mayLackBody(contents: Value): boolean {
+    if (contents.kind !== 'declared' && contents.kind !== 'node') return false;
+    const bodies = ['text', 'blob'].map((key) =>
+      this.trace.member([contents], key).filter(({ kind }) => kind !== 'deferred'),
+    );
+    return (
+      bodies.some((values) => values.includes(UNDEFINED)) &&
+      !bodies.some((values) => values.length > 0 && !values.includes(UNDEFINED))
+    );
+  }
+
+  checkResult(fn: FunctionNode, returned: ts.Expression, { type, literals, contents }: ResultFacts): void {
     const { trace } = this;
     const start = fn.type ? trace.type(fn.type) : trace.shallow(returned);
-    let needsCast = false;
+    let needsCast = contents !== undefined && this.at(start, contents.split('.')).some((it) => this.mayLackBody(it));
     for (const path of literals.map((it) => it.split('.'))) {
       const owners = this.at(start, path.slice(0, -1));
       const key = path.at(-1) as string;
@@ -174,7 +186,11 @@ function retypings({ siblings, trace }: Unit): Map<Source, [ts.Node, Retyping][]
   const retyper = new Retyper(trace, new Set(handlers.flatMap(({ call }) => call.arguments.slice(-1))));
   for (const { call, values } of handlers) {
     const facts = RESULTS[methodOf(trace, call) ?? ''];
-    for (const fn of facts ? nodesOf(trace.expand(values), isFunction) : []) {
+    // A mock function has the type of what it is given.
+    const mocked = nodesOf(trace.expand(values), ts.isCallExpression).flatMap((mock) =>
+      mock.arguments.filter((it): it is ts.Expression & FunctionNode => isFunction(it)),
+    );
+    for (const fn of facts ? [...nodesOf(trace.expand(values), isFunction), ...mocked] : []) {
       for (const returned of returnedBy(fn)) retyper.checkResult(fn, returned, facts as ResultFacts);
     }
   }

@@ -17,7 +17,7 @@ import {
 import { referencesTo } from '../../src/trace/scope.js';
 import { findSdk } from '../../src/trace/values.js';
 
-const READ = /^(CallToolResult|ToolResultContent|Client\.request\(\))\.structuredContent$/;
+const READ = /^(CallToolResult|ToolResultContent|Handler\d\(\)|Client\.request\(\))\.structuredContent$/;
 const TAKES_ANYTHING = /^(expect|JSON\.stringify|console\.\w+|assert(\.\w+)?|String|Boolean)$|\.(safeP|p)arse$/;
 
 function needsObjectType(read: ts.Node): boolean {
