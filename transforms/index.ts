@@ -1,4 +1,5 @@
 import type { Rule } from '../src/core/rule.js';
+import type { ServingRule } from '../src/serving/serving-rule.js';
 import { callTool } from './clients/call-tool.js';
 import { listPages } from './clients/list-pages.js';
 import { replacedRequest } from './clients/replaced-request.js';
@@ -12,6 +13,9 @@ import { contextTypes } from './handlers/context-types.js';
 import { customMethods } from './handlers/custom-methods.js';
 import { handlerMethods } from './handlers/handler-methods.js';
 import { requestHeaders } from './handlers/request-headers.js';
+import { allowedOrigins } from './http/allowed-origins.js';
+import { sharedServer } from './http/shared-server.js';
+
 import { exportStar } from './imports/export-star.js';
 import { importTypes } from './imports/import-types.js';
 import { imports } from './imports/imports.js';
@@ -32,6 +36,7 @@ import { rawShapes } from './registration/raw-shapes.js';
 import { registerMethods } from './registration/register-methods.js';
 import { serverInterfaces } from './registration/server-interfaces.js';
 import { updateCallbacks } from './registration/update-callbacks.js';
+import { stateless } from './stateless/stateless.js';
 import { expectedRegistrations } from './tests/expected-registrations.js';
 import { fakeServers } from './tests/fake-servers.js';
 import { handMadeContexts } from './tests/hand-made-contexts.js';
@@ -75,6 +80,7 @@ export const migrationRules: Rule[] = [
   fakeServers,
   expectedRegistrations,
   moduleMocks,
+  allowedOrigins,
   importTypes,
   exportStar,
   moduleObjects,
@@ -88,4 +94,7 @@ export const migrationRules: Rule[] = [
   docs,
 ];
 
-export const rules: Rule[] = migrationRules;
+/** Each runs by itself, on the text that the rules before it leave. */
+export const servingRules: ServingRule[] = [sharedServer, stateless];
+
+export const rules: Rule[] = [...migrationRules, ...servingRules];

@@ -15,7 +15,7 @@ export function statusOf({ fix, notice }: Report): Status {
   return notice ? 'notice' : fix ? 'fixed' : 'todo';
 }
 
-function positionsIn(text: string): (offset: number) => Position {
+export function positionsIn(text: string): (offset: number) => Position {
   const starts = [text.startsWith('\uFEFF') ? 1 : 0];
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
   return (offset) => {
@@ -47,6 +47,11 @@ export class Draft {
     return this.apply()?.text ?? this.before ?? '';
   }
 
+  /** Where an offset of the file as it was ends up. */
+  moved(offset: number): number {
+    return this.apply()?.moved(offset) ?? offset;
+  }
+
   /** Takes back every fix, and lists those places as left to do where `advice` says why. */
   withdraw(advice?: string): void {
     this.edits.length = 0;
@@ -71,7 +76,7 @@ export class Draft {
 
   findings(): Finding[] {
     if (this.notes.length === 0) return [];
-    const applied = this.apply();
+    this.apply();
     const { path, before = '' } = this;
     const [inBefore, inAfter] = [positionsIn(before), positionsIn(this.text)];
     const located = this.notes
@@ -82,7 +87,7 @@ export class Draft {
       status,
       path,
       range: { start: inBefore(span.start), end: inBefore(span.end) },
-      positionAfter: inAfter(applied ? applied.moved(span.start) : span.start),
+      positionAfter: inAfter(this.moved(span.start)),
       message,
       ...(advice !== undefined && { advice }),
       ...(quickFix && { quickFix: applyEdits(before, quickFix, this.verbatim()).edits }),

@@ -15,6 +15,10 @@ import { canImport, v1SpecifiersIn } from './v1-specifiers.js';
 
 const OUTSIDE_TARGET = 'This file is outside the paths to migrate. Run again with it included.';
 
+export function isSelected({ only, skip }: PlanOptions, id: string): boolean {
+  return (!only?.length || only.includes(id)) && !skip?.includes(id);
+}
+
 export class Pass {
   readonly drafts = new Map<string, Draft>();
   readonly units: Unit[];
@@ -58,8 +62,7 @@ export class Pass {
   }
 
   private isSelected(id: string): boolean {
-    const { only, skip } = this.options;
-    return (!only?.length || only.includes(id)) && !skip?.includes(id);
+    return isSelected(this.options, id);
   }
 
   private note(draft: Draft, rule: string, report: Report): void {

@@ -1,9 +1,13 @@
-import { migrationRules, rules } from '../../transforms/index.js';
+import { migrationRules, rules, servingRules } from '../../transforms/index.js';
 import type { FileChange, PackageOutcome, Plan, PlanOptions } from '../core/plan.js';
+import { isTestPath } from '../core/source.js';
 import { UsageError } from '../core/usage-error.js';
+import { REPLACEABLE_TRANSPORT } from '../serving/connections.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { zodPlan } from '../zod/decision.js';
+import { runLaterPass } from './later-pass.js';
 import { Pass } from './pass.js';
+import type { Revision } from './revisions.js';
 
 const writeRank = ({ kind, before }: FileChange): number => (kind === 'manifest' ? 2 : before === undefined ? 0 : 1);
 
@@ -32,13 +36,22 @@ export function planMigration(workspace: Workspace, options: PlanOptions = {}): 
   );
   if (unknown !== undefined) throw new UsageError(`There is no rule "${unknown}". \`mcp-migrate rules\` lists them.`);
   const pass = new Pass(workspace, migrationRules, options);
-  const drafts = [...pass.drafts.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const revisions = new Map<string, Revision>(pass.drafts);
+  const serving = pass.units
+    .filter((unit) => !pass.heldBack.has(unit))
+    .flatMap((unit) => unit.sources)
+    .filter(({ path, text }) => text.includes('ServerTransport') && !isTestPath(path) && workspace.isTarget(path));
+  for (const rule of servingRules) {
+    if (rule.isWanted(options) && serving.some(({ text }) => rule.transport.test(text)))
+      runLaterPass(workspace, pass, revisions, rule, options);
+  }
+  const drafts = [...revisions.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
   const changes = drafts.flatMap((draft) => draft.change() ?? []).sort((a, b) => writeRank(a) - writeRank(b));
   return {
     root: workspace.root,
     changes,
     findings: drafts.flatMap((draft) => draft.findings()),
     packages: outcomesOf(pass, changes),
-    statelessApplies: false,
+    statelessApplies: serving.some(({ text }) => REPLACEABLE_TRANSPORT.test(text)),
   };
 }

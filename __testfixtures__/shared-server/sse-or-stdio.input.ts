@@ -1,0 +1,29 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import express from 'express';
+import { z } from 'zod';
+
+function buildServer() {
+  const server = new McpServer({ name: 'echo', version: '1.0.0' });
+  server.registerTool('echo', { inputSchema: z.object({ text: z.string() }) }, async ({ text }) => ({
+    content: [{ type: 'text', text }],
+  }));
+  return server;
+}
+
+function serveSse(server: McpServer) {
+  const transports = new Map<string, SSEServerTransport>();
+  const app = express();
+  app.get('/sse', async (_req, res) => {
+    const transport = new SSEServerTransport('/messages', res);
+    transports.set(transport.sessionId, transport);
+    await server.connect(transport);
+  });
+  app.post('/messages', (req, res) => transports.get(String(req.query.sessionId))?.handlePostMessage(req, res));
+  app.listen(Number(process.env.PORT), '127.0.0.1');
+}
+
+const server = buildServer();
+if (process.env.PORT) serveSse(server);
+else await server.connect(new StdioServerTransport());
