@@ -10,8 +10,21 @@ import { awaited, FACTORY_NAMES, type Factories, type Factory, namedFactory, rea
 import { functionOf, type Holder, holderOf, isExported, outsideReferences, readsOf, valuesOf } from './holders.js';
 import { Refusal } from './refusal.js';
 import { closeCallOn, passServer, type Setup, SetupSearch, USED_ELSEWHERE } from './setup.js';
-import { ancestorsOf, awaits, bare, dressed, isWithin, isWritten, itemIn, itemOf, statementsOf } from './shapes.js';
+import {
+  ancestorsOf,
+  awaits,
+  bare,
+  dressed,
+  isThis,
+  isWithin,
+  isWritten,
+  itemIn,
+  itemOf,
+  statementsOf,
+} from './shapes.js';
 import { type Code, chunkOf, followsBlankLine, quoteAt } from './statement-edits.js';
+
+const TOO_EARLY = 'The server is connected before its set-up is done';
 
 /** Whether `reference` is all that `if (server) server.close()` tests. */
 function guardsClose(reference: ts.Node, closes: ts.CallExpression[]): boolean {
@@ -233,7 +246,17 @@ class Extraction {
       throw new Refusal(hidden, 'The set-up of the server reads this, and a factory could not');
     }
     if (builder && isEmptied && place !== own && !this.keepsServer) rewrite.drop(builder);
-    const asConstant = sourceOf(anchor).isTypeScript && reads.some((it) => mayBeNarrowed(it, statements));
+    const asConstant = reads.some(
+      (it) => isThis(it) || (sourceOf(anchor).isTypeScript && mayBeNarrowed(it, statements)),
+    );
+    const early = this.sinks.find(
+      (it) =>
+        it.end <= anchor.pos &&
+        sourceOf(it) === sourceOf(anchor) &&
+        enclosingFunction(it) === enclosingFunction(anchor),
+    );
+    if (early && (asConstant || reads.some((it) => (holderOf(it)?.declaration.pos ?? 0) > early.pos)))
+      throw new Refusal(early, TOO_EARLY);
     const exports = isExported(holder) || this.outsiders.length > 0 ? 'export ' : '';
     const name =
       owner && place === own
@@ -290,7 +313,7 @@ class Extraction {
         (itemIn(own.item.parent, it)?.pos ?? Infinity) < own.item.pos &&
         enclosingFunction(it) === enclosingFunction(own.item),
     );
-    if (early) throw new Refusal(early, 'The server is connected before its set-up is done');
+    if (early) throw new Refusal(early, TOO_EARLY);
   }
 
   /** The factory runs later than the set-up did, so what it reads must not change in between. */

@@ -132,8 +132,8 @@ export function outsideReferences(trace: Tracer, holder: Holder): ts.Node[] {
     return node === owner || bases.some((it) => it.kind === 'node' && descends(it.node, depth + 1));
   };
   return trace.project
-    .sourcesReading(name)
-    .flatMap((source) => source.accesses(name))
+    .readsOf(name)
+    .flatMap((it) => (isAccess(it.parent) && it.parent.expression !== it ? it.parent : []))
     .filter((access) => !references.includes(access))
     .filter((access) => trace.values(access.expression).some((it) => it.kind === 'instance' && descends(it.node)));
 }

@@ -106,6 +106,7 @@ export function serveEachRequest(factories: Factories, { creation, call, server,
     names: ['handleMcpRequest'],
     parameters,
     isAsync: true,
+    asConstant: /\bthis\b/.test(server.getText() + creation.getText()),
     body: [
       (indent) => ['const server = ', ...awaited(factory, indent), layout.semicolon],
       (indent) => ['const transport = ', quoteAt(creation, indent, layout), layout.semicolon],

@@ -185,7 +185,13 @@ export class Rewrite implements Changes {
           const declaration = soleDeclaration(item, layout);
           const holder = declaration && declaredHolder(declaration);
           if (!holder?.references.length || isExported(holder) || words.has(holder.name)) continue;
-          if (this.actions.has(item) || this.isGone(item) || !holder.references.every(isDropped)) continue;
+          if (
+            this.actions.has(item) ||
+            this.edits.has(declaration?.name as ts.Node) ||
+            this.isGone(item) ||
+            !holder.references.every(isDropped)
+          )
+            continue;
           if (outsideReferences(this.unit.trace, holder).length === 0) this.drop(item);
         }
       }

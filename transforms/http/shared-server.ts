@@ -14,6 +14,9 @@ import { byServer, type Served } from '../../src/serving/trail.js';
 const ONE_SERVER = 'One server is connected for every request or session, and v2 refuses all but the first';
 const ONE_TRANSPORT = 'One transport with no sessions is given every request, and v2 refuses all but the first';
 
+const IN_THE_WAY =
+  'This keeps mcp-migrate from writing the factory. Change it and run again, or write the factory by hand.';
+
 function convertGroup(conversions: Conversions, group: Served[]): void {
   const { unit } = conversions;
   const servers = new Map<Served, ts.Node>();
@@ -51,7 +54,7 @@ function convertGroup(conversions: Conversions, group: Served[]): void {
     const advice = `Build the server in a function, and make a new one${servers.has(served) ? '' : ' and a new transport'} for each. Keep state and start-up work outside that function.`;
     conversions.report(refusals.length > 0 ? { at, message, advice } : { at, message, fix: [] });
   }
-  for (const { at, message, advice } of refusals) conversions.report({ at, message, advice });
+  for (const { at, message, advice = IN_THE_WAY } of refusals) conversions.report({ at, message, advice });
 }
 
 export const sharedServer: ServingRule = {
