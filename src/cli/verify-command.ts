@@ -31,11 +31,7 @@ async function run(
 
 /** Checks what `plan` would make of the project against the project as it is. `report` is text. */
 export async function verifyPlan(plan: Plan, flags: VerifyFlags = {}): Promise<Verification & { report: string }> {
-  // A server that must keep its sessions is left as it is, and the plan says so.
-  const isRefused =
-    plan.findings.some(({ rule, status }) => status === 'todo' && rule.includes('stateless')) ||
-    plan.packages.some(({ heldBack }) => heldBack);
-  const [result, report] = await run(flags, { plan, stateless: flags.stateless && !isRefused }, 'text');
+  const [result, report] = await run(flags, { plan }, 'text');
   return { ...result, report };
 }
 

@@ -36,6 +36,8 @@ export interface HostedServer {
   url: string;
   sdk: 1 | 2;
   serving: Serving;
+  /** Whether it came from a factory given to `createMcpHandler` or `serveStdio`. */
+  hasFactory: boolean;
 }
 
 export interface Commands {
@@ -72,4 +74,6 @@ export interface Recording {
   raw?: true;
   /** The handler declares more parameters than the SDK passes, so its context is in the wrong place. */
   starved?: true;
+  /** The handler's context says who the caller is. */
+  knowsCaller?: true;
 }

@@ -13,6 +13,9 @@ import { type CheckId, Findings, type Verification } from './result.js';
 import { type LiveServer, openSession, type Session } from './session.js';
 import type { Side } from './side.js';
 
+/** When the project's own serving code must speak 2026-07-28. */
+export type ModernNeed = 'always' | 'if-converted' | 'never';
+
 /** The checks that need the servers running. */
 export class ServerChecks {
   readonly findings = new Map<CheckId, Findings>();
@@ -23,10 +26,10 @@ export class ServerChecks {
   constructor(
     private readonly original: Side | undefined,
     private readonly migrated: Side,
-    private readonly options: { calls?: Call[]; mustBeModern: boolean },
+    private readonly options: { calls?: Call[]; modern: ModernNeed },
   ) {
     for (const id of ['surface', 'behaviour', 'wire'] as const) if (original || id !== 'behaviour') this.of(id);
-    if (options.mustBeModern) this.of('route');
+    if (options.modern === 'always') this.of('route');
     if (options.calls) this.of('calls');
   }
 
@@ -45,7 +48,8 @@ export class ServerChecks {
     }
     const eras = this.sdk.after === 2 ? 'in both eras' : 'in the 2025 era';
     this.of('wire').passed = `raw HTTP with no handshake ${eras}, and the official client`;
-    const { calls, mustBeModern } = this.options;
+    const { calls, modern } = this.options;
+    const mustBeModern = modern === 'if-converted' ? after.servers.some((it) => it.hasFactory) : modern === 'always';
     if (calls) await checkRealCalls(before, after, calls, this.of('calls'));
     // Start-up code may take a lock, so no side runs twice at once.
     await inOrder(before?.side.stop(), after.side.stop());

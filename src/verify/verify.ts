@@ -14,7 +14,7 @@ import { type Entries, findEntries, namedEntry } from './project/entry.js';
 import { ownerOf } from './project/packages.js';
 import { type Copy, Scratch } from './project/scratch.js';
 import { Findings, type Verification } from './result.js';
-import { ServerChecks } from './run-checks.js';
+import { type ModernNeed, ServerChecks } from './run-checks.js';
 import { type RunSettings, Side } from './side.js';
 
 export { renderVerification, type VerificationFormat } from './render.js';
@@ -34,7 +34,7 @@ export interface VerifyOptions extends RouteOptions {
   envFile?: string;
   /** A JSON file of calls to make with the real handlers. */
   calls?: string;
-  /** The project's own route or stdio must speak the 2026-07-28 protocol. */
+  /** The project's own route or stdio must speak the 2026-07-28 protocol, unless `plan` says that it leaves it. */
   stateless?: boolean;
   /** For each step of the server. Default: 30. */
   timeoutSeconds?: number;
@@ -64,6 +64,13 @@ function entriesOf(copy: Copy, folder: string, file: string | undefined, options
   // The migration may have renamed it.
   if (copy.isRevision) return findEntries(copy, folder);
   throw new UsageError(`${options.entry} is neither a source file of the project nor built from one`);
+}
+
+/** A plan leaves a server that needs its sessions as it is, and says so. */
+function modernNeed({ stateless, plan }: VerifyOptions): ModernNeed {
+  if (!stateless) return 'never';
+  const hasRefused = plan?.findings.some(({ rule, status }) => rule === 'stateless' && status === 'todo');
+  return hasRefused || plan?.packages.some(({ heldBack }) => heldBack) ? 'if-converted' : 'always';
 }
 
 /** One run checks one entry, and a plan may change packages that the entry does not use. */
@@ -118,7 +125,7 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     const migrated = new Side(original ? 'migrated' : 'alone', after, entries, settings);
     sides.push(...(original ? [original, migrated] : [migrated]));
     const types = new Findings('types');
-    const checks = new ServerChecks(original, migrated, { calls, mustBeModern: options.stateless === true });
+    const checks = new ServerChecks(original, migrated, { calls, modern: modernNeed(options) });
     typeCheck = original && checkTypes(original, migrated, types);
     typeCheck?.catch(() => {});
     const failure = await checks.run().catch(toFailure);

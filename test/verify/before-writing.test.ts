@@ -47,3 +47,19 @@ test.concurrent('--verify --dry-run changes nothing, and names a changed package
   });
   expect([status, project.git('status', '--porcelain', '--ignored')]).toEqual([0, '!! node_modules\n']);
 });
+
+test.concurrent('--stateless --verify checks the 2026 era through the route that it converted', async () => {
+  const { status, stdout } = await committed(server).run('--stateless', '--verify');
+  expect([status, stdout]).toEqual([0, expect.stringContaining('its own route /mcp, in both eras')]);
+});
+
+test.concurrent('--stateless --verify does not demand it of a server that must keep its sessions', async () => {
+  const project = committed(
+    edit(server, '({ text }) => ({', 'async ({ text }) => ({ roots: await server.server.listRoots(),'),
+  );
+  const { status, stdout } = await project.run('--stateless', '--verify', '--format', 'json');
+  expect([status, JSON.parse(stdout).verification.checks.at(-1)]).toEqual([
+    1,
+    { id: 'route', status: 'passed', summary: expect.stringContaining('in the 2025 era') },
+  ]);
+});

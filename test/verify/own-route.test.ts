@@ -89,6 +89,16 @@ test.concurrent('a route behind a token needs --header, and losing the guard is 
   expect(differences).toMatchObject([{ field: 'refusing a request with no credentials', after: 'HTTP 200' }]);
 });
 
+test.concurrent('a caller whom the handler no longer sees is caught', async () => {
+  const signIn = "(req, _, next) => { req.auth = { token: 't', clientId: 'ada', scopes: [] }; next(); }";
+  const signedIn = (server: string) => edit(server, '.use(express.json())', `.use(express.json(), ${signIn})`);
+  const project = Project.migrated(signedIn(v1), signedIn(stateless));
+  expect((await project.compare()).verdict).toBe('same');
+  expect((await project.write({ 'server.mjs': stateless }).compare()).differences).toMatchObject([
+    { subject: 'route /mcp', field: 'authInfo, as the handler receives it', after: 'missing' },
+  ]);
+});
+
 test.concurrent('an unusual path is named with --route', async () => {
   const project = Project.migrated(edit(v1, "'/mcp'", "'/rpc'"), edit(v2, "'/mcp'", "'/rpc'"));
   expect(await project.compare()).toMatchObject({

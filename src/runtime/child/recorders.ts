@@ -109,7 +109,11 @@ export class Recorders {
       if (!this.isOn) return handler(...args);
       const values = args.slice(0, -1);
       const received = method === 'resources/read' ? { uri: values[0], ...(values[1] as object) } : (values[0] ?? {});
-      return this.answer(ANSWERS[method], handler.length > args.length ? { received, starved: true } : { received });
+      return this.answer(
+        ANSWERS[method],
+        { received, starved: handler.length > args.length || undefined },
+        args.at(-1),
+      );
     };
   }
 
@@ -127,7 +131,11 @@ export class Recorders {
       const { method, params } = (args[0] ?? {}) as Call;
       const isSafe = owner && (method !== 'tools/call' || this.recordedTools.get(owner)?.has(params?.name));
       if (!this.isOn || isSafe || !Object.hasOwn(ANSWERS, method)) return handler(...args);
-      return this.answer(ANSWERS[method as keyof typeof ANSWERS], { received: params?.arguments ?? {}, raw: true });
+      return this.answer(
+        ANSWERS[method as keyof typeof ANSWERS],
+        { received: params?.arguments ?? {}, raw: true },
+        args[1],
+      );
     };
   }
 
@@ -142,8 +150,9 @@ export class Recorders {
     });
   }
 
-  private async answer(toResult: Answer, recording: Recording): Promise<unknown> {
+  private async answer(toResult: Answer, recording: Recording, context: unknown): Promise<unknown> {
+    const { authInfo, http } = (context ?? {}) as { authInfo?: unknown; http?: { authInfo?: unknown } };
     if (this.delayMs > 0) await sleep(this.delayMs);
-    return toResult(encode(recording));
+    return toResult(encode({ ...recording, knowsCaller: !!(authInfo ?? http?.authInfo) || undefined }));
   }
 }

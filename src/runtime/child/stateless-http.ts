@@ -60,5 +60,10 @@ export async function hostStatelessly(capture: Capture, port: number): Promise<H
   listenOnLoopback(http, port);
   await once(http, 'listening');
   const origin = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
-  return capture.servers.map(({ sdk, serving }, index) => ({ url: origin + pathOf(index), sdk, serving }));
+  return capture.servers.map(({ sdk, serving, factory }, index) => ({
+    url: origin + pathOf(index),
+    sdk,
+    serving,
+    hasFactory: !!factory,
+  }));
 }

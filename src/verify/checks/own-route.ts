@@ -6,8 +6,10 @@ import { candidateRoutes, type Route, urlOf } from '../../runtime/find-servers.j
 import { type Call, INITIALIZE } from '../../runtime/messages.js';
 import type { ServerProcess } from '../../runtime/server-process.js';
 import { type Endpoint, type Era, post, replyIn, requestFor } from '../../runtime/wire.js';
+import { objectOr } from '../json.js';
 import type { Session } from '../session.js';
 import type { Side } from '../side.js';
+import { outcomeOf } from './probes.js';
 import { faultOf, rawTrials, type Trial } from './trials.js';
 import { newClient } from './wire.js';
 
@@ -34,6 +36,9 @@ async function clientTrials(route: Route, endpoint: Endpoint, known: Call, patie
   const clients = [newClient(), newClient()] as const;
   const call = (client: Client): Promise<unknown> =>
     client.request(known as { method: 'ping' }, { timeout: patienceMs });
+  const callAsCaller = async (client: Client): Promise<void> => {
+    if (!('knowsCaller' in outcomeOf({ result: objectOr(await call(client)) }))) throw new Error('missing');
+  };
   const join = async (client: Client): Promise<void> => {
     const Transport = route.isSse ? SSEClientTransport : StreamableHTTPClientTransport;
     const transport = new Transport(new URL(endpoint.url), { requestInit: { headers: endpoint.headers } });
@@ -51,9 +56,10 @@ async function clientTrials(route: Route, endpoint: Endpoint, known: Call, patie
   try {
     const first = await trial('a client', () => join(clients[0]), false);
     if (first.fault) return [first];
+    const caller = await trial('authInfo, as the handler receives it', () => callAsCaller(clients[0]), false);
     const second = await trial('a second client', () => join(clients[1]), true);
-    if (second.fault) return [first, second];
-    return [first, second, await trial('two clients at once', () => Promise.all(clients.map(call)), true)];
+    if (second.fault) return [first, caller, second];
+    return [first, caller, second, await trial('two clients at once', () => Promise.all(clients.map(call)), true)];
   } finally {
     await Promise.all(clients.map((client) => client.close()));
   }
