@@ -1,0 +1,3 @@
+import type { Client } from '@modelcontextprotocol/client';
+
+export const boil = (client: Client) => client.callTool({ name: 'boil' }, { timeout: 100 });

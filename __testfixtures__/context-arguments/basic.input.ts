@@ -1,0 +1,6 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+
+const server = new McpServer({ name: 'shop', version: '1.0.0' });
+const isLate = (options: { signal?: AbortSignal; grace?: number }) => options.signal?.aborted;
+
+server.registerTool('check', {}, async (extra) => ({ content: [], isError: isLate(extra) }));

@@ -1,0 +1,10 @@
+import type { Client } from '@modelcontextprotocol/client';
+import type { McpServer } from '@modelcontextprotocol/server';
+
+export function relay(server: McpServer, upstream: Client) {
+  server.registerTool('ping', {}, async (extra) => {
+    await upstream.ping({ ...extra, timeout: 100 });
+    await upstream.ping(extra);
+    return { content: [] };
+  });
+}

@@ -1,0 +1,4 @@
+export async function wait(time, context = {}) {
+  context.mcpReq?.signal?.throwIfAborted();
+  return { content: [{ type: 'text', text: `${time} ${AbortSignal.timeout(time).aborted}` }] };
+}

@@ -1,0 +1,16 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+
+const server = new McpServer({ name: 'shop', version: '1.0.0' });
+
+server.registerTool('flat', {}, async ({ signal, sessionId, requestId: id, authInfo }) => ({
+  content: [{ type: 'text', text: `${signal.aborted} ${sessionId} ${id} ${authInfo?.token}` }],
+}));
+server.registerTool('tall', {}, async (extra) => {
+  const {
+    // stops the work
+    signal,
+    _meta = {}, // may be absent
+  } = extra;
+  const controller = new AbortController();
+  return { content: [{ type: 'text', text: `${signal === controller.signal} ${_meta} ${extra.authInfo!.token}` }] };
+});

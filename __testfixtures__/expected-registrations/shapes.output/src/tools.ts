@@ -1,0 +1,6 @@
+import type { McpServer } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+
+export function install(server: McpServer) {
+  server.registerTool('price', { inputSchema: z.object({ sku: z.string() }) }, async () => ({ content: [] }));
+}

@@ -1,0 +1,3 @@
+import { ErrorCode, McpError } from './sdk.js';
+
+export const refusal = new McpError(ErrorCode.InvalidParams, 'no');

@@ -1,0 +1,5 @@
+import type { ServerContext } from '@modelcontextprotocol/server';
+
+type Extra = ServerContext;
+
+export const extra = { mcpReq: { id: 1, _meta: { progressToken: 'job' } }, sessionId: 'a' } as Extra;

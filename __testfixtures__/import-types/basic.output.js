@@ -1,0 +1,2 @@
+/** @param {import('@modelcontextprotocol/server').McpServer} server */
+export const close = (server) => server.close();

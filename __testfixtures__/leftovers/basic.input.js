@@ -1,0 +1,1 @@
+export const load = (name) => import(`@modelcontextprotocol/sdk/server/${name}.js`);

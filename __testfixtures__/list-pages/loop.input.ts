@@ -1,0 +1,12 @@
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+
+export async function names(client: Client) {
+  const found = (await client.listTools()).tools.map((tool) => tool.name);
+  let cursor: string | undefined;
+  do {
+    const page = await client.listPrompts({ cursor });
+    found.push(...page.prompts.map((prompt) => prompt.name));
+    cursor = page.nextCursor;
+  } while (cursor);
+  return found;
+}

@@ -1,0 +1,2 @@
+export { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+export { default as express } from 'express';

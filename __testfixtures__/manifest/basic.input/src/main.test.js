@@ -1,0 +1,1 @@
+export { Client } from '@modelcontextprotocol/sdk/client/index.js';

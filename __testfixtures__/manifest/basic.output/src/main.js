@@ -1,0 +1,2 @@
+export { NodeStreamableHTTPServerTransport as StreamableHTTPServerTransport } from '@modelcontextprotocol/node';
+export { default as express } from 'express';

@@ -1,0 +1,23 @@
+const { z } = require('zod');
+const { zodToJsonSchema } = require('zod-to-json-schema');
+
+/**
+ * Presents a zod 3 schema or shape to MCP SDK v2, which parses and advertises it just as v1 did.
+ * Once the project is on zod 4, pass the schemas themselves and delete this file.
+ */
+function fromZod3(source, refs = 'root') {
+  if (!source) return undefined;
+  const schema = typeof source.safeParse === 'function' ? source : z.object(source);
+  const describe = (pipeStrategy) => () =>
+    zodToJsonSchema(schema, { strictUnions: true, pipeStrategy, $refStrategy: refs });
+  const validate = async (value) => {
+    const result = await schema.safeParseAsync(value);
+    return result.success ? { value: result.data } : { issues: result.error.issues };
+  };
+  const jsonSchema = { input: describe('input'), output: describe('output') };
+  // The SDK looks for completions in `shape`.
+  const shape = 'shape' in schema ? schema.shape : undefined;
+  return { shape, '~standard': { version: 1, vendor: 'zod3', validate, jsonSchema } };
+}
+
+module.exports = { fromZod3 };

@@ -1,0 +1,4 @@
+import { OAuthError, OAuthErrorCode } from '@modelcontextprotocol/server';
+
+export const isExpired = (error: unknown) => error instanceof OAuthError && error.code === OAuthErrorCode.InvalidGrant;
+export const refusal = () => new OAuthError(OAuthErrorCode.InvalidToken, 'Unknown token');

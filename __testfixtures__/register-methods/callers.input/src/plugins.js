@@ -1,0 +1,7 @@
+export const plugins = [
+  {
+    install({ host }) {
+      host.tool('wait', async ({ signal }) => ({ content: [], isError: signal.aborted }));
+    },
+  },
+];

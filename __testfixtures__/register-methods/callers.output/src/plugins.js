@@ -1,0 +1,7 @@
+export const plugins = [
+  {
+    install({ host }) {
+      host.registerTool('wait', {}, async ({ mcpReq: { signal } }) => ({ content: [], isError: signal.aborted }));
+    },
+  },
+];

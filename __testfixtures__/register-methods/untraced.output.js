@@ -1,0 +1,7 @@
+import { McpServer } from '@modelcontextprotocol/server';
+
+export const server = new McpServer({ name: 'shop', version: '1.0.0' });
+
+export function install(host) {
+  host.tool('price', async () => ({ content: [] }));
+}

@@ -1,0 +1,3 @@
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+
+export const totalOf = (result: CallToolResult) => result.structuredContent?.total;

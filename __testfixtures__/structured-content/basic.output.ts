@@ -1,0 +1,3 @@
+import type { CallToolResult } from '@modelcontextprotocol/server';
+
+export const totalOf = (result: CallToolResult) => (result.structuredContent as Record<string, unknown> | undefined)?.total;

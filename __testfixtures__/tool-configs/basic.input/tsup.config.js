@@ -1,0 +1,4 @@
+export default {
+  entry: ['src/main.ts'],
+  external: ['@modelcontextprotocol/sdk', 'zod'],
+};

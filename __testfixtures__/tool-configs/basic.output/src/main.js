@@ -1,0 +1,2 @@
+export { McpServer } from '@modelcontextprotocol/server';
+export { ToolSchema } from '@modelcontextprotocol/core';
