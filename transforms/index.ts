@@ -15,7 +15,6 @@ import { handlerMethods } from './handlers/handler-methods.js';
 import { requestHeaders } from './handlers/request-headers.js';
 import { allowedOrigins } from './http/allowed-origins.js';
 import { sharedServer } from './http/shared-server.js';
-
 import { exportStar } from './imports/export-star.js';
 import { importTypes } from './imports/import-types.js';
 import { imports } from './imports/imports.js';
@@ -24,6 +23,7 @@ import { codemodMarkers } from './project/codemod-markers.js';
 import { docs } from './project/docs.js';
 import { leftovers } from './project/leftovers.js';
 import { manifest } from './project/manifest.js';
+import { newFiles } from './project/new-files.js';
 import { nodeVersion } from './project/node-version.js';
 import { overrides } from './project/overrides.js';
 import { toolConfigs } from './project/tool-configs.js';
@@ -46,6 +46,7 @@ import { optionalIds } from './types/optional-ids.js';
 import { removedTypes } from './types/removed-types.js';
 import { resultTypes } from './types/result-types.js';
 import { structuredContent } from './types/structured-content.js';
+import { toolTables } from './types/tool-tables.js';
 
 /** In the order in which they run. Imports come after the code, since its fixes decide which names are still used. */
 export const migrationRules: Rule[] = [
@@ -70,22 +71,24 @@ export const migrationRules: Rule[] = [
   httpStatus,
   oauthErrors,
   errorText,
+  toolTables,
   resultTypes,
   structuredContent,
   removedTypes,
   extraKeys,
   optionalIds,
   zodVersion,
+  allowedOrigins,
   handMadeContexts,
   fakeServers,
   expectedRegistrations,
   moduleMocks,
-  allowedOrigins,
   importTypes,
   exportStar,
   moduleObjects,
   imports,
   toolConfigs,
+  newFiles,
   codemodMarkers,
   leftovers,
   manifest,

@@ -22,7 +22,7 @@ server.registerTool(
 lines`,
     /* the fields */ inputSchema: z.object({
       sku: z.string(), // a field
-    })
+    }),
   },
   done,
 );

@@ -5,7 +5,7 @@ import { dropTest, type Edit, insert, type Span } from './edits.js';
 import { Imports } from './imports.js';
 import { Layout } from './layout.js';
 import { isTestPath, type Source } from './source.js';
-import { lineWidth, type Unit } from './unit.js';
+import { formatting, type Unit } from './unit.js';
 
 /** What a rule gets for one file: the file, the ways to ask about it, and the ways to add to it. */
 export class FileContext {
@@ -27,7 +27,7 @@ export class FileContext {
   }
 
   get layout(): Layout {
-    this.knownLayout ??= new Layout(this.source, this.unit.fact(lineWidth));
+    this.knownLayout ??= new Layout(this.source, this.unit.fact(formatting).width);
     return this.knownLayout;
   }
 

@@ -110,7 +110,8 @@ export class Layout {
 
   /** The comma that this file puts after the last item of a list that spans lines. */
   get trailingComma(): string {
-    this.knownComma ??= /[^,\s{[;}]\r?\n\s*\}\)?,\r?\n/.test(this.text) && !/,\r?\n\s*[}\]]/.test(this.text) ? '' : ',';
+    this.knownComma ??=
+      /[^,\s{[;}]\r?\n\s*\}\)?,\r?\n/.test(this.text) && !/,\r?\n\s*[}\])]/.test(this.text) ? '' : ',';
     return this.knownComma;
   }
 
@@ -143,6 +144,18 @@ export class Layout {
       return this.removeLines({ start, end: item.end + comma.length });
     }
     return remove({ start: previous.end, end: item.end });
+  }
+
+  /** Removes several items, so that no two of them claim the comma between them. */
+  removeItems(items: ts.Node[], list: readonly ts.Node[]): Edit[] {
+    const kept = list.findLast((item) => !items.includes(item));
+    const tail = list.slice(kept ? list.indexOf(kept) + 1 : 0);
+    const inner = items.filter((item) => !tail.includes(item)).map((item) => this.removeItem(item, list));
+    const [first, last] = [tail[0], tail.at(-1)];
+    if (!first || !last) return inner;
+    const comma = kept ? 0 : (/^\s*,/.exec(this.text.slice(last.end, last.end + 80))?.[0].length ?? 0);
+    const span = { start: kept?.end ?? first.getStart(), end: last.end + comma };
+    return [...inner, kept ? remove(span) : this.removeLines(span)];
   }
 
   /** Adds properties at the end of an object literal. */

@@ -100,11 +100,18 @@ export function sdkSpecifiers({ documents }: Unit): string[] {
   return [...new Set(named.filter((specifier) => specifier.startsWith(SCOPE)))];
 }
 
-/** The width that the project's formatter keeps to. Prettier and Biome both default to 80. */
-export function lineWidth({ pkg, project: { workspace } }: Unit): number {
+export interface Formatting {
+  width: number;
+  /** Whether Prettier or Biome lays the code out. Both default to 80 columns. */
+  isAutomatic: boolean;
+}
+
+export function formatting({ pkg, project: { workspace } }: Unit): Formatting {
   const paths = foldersFrom(pkg.folder).flatMap((folder) => FORMATTER_CONFIGS.map((name) => posix.join(folder, name)));
-  const config = workspace.read(paths.find((path) => workspace.paths.has(path)) ?? pkg.manifestPath);
-  const width = /(?:printWidth|lineWidth)\D{1,4}(\d+)/.exec(config?.text ?? '')?.[1];
-  if (width) return Number(width);
-  return (config && config.path !== pkg.manifestPath) || pkg.declarer('prettier') ? 80 : 120;
+  const config = paths.find((path) => workspace.paths.has(path));
+  const width = /(?:printWidth|lineWidth)\D{1,4}(\d+)/.exec(
+    workspace.read(config ?? pkg.manifestPath)?.text ?? '',
+  )?.[1];
+  const isAutomatic = config !== undefined || pkg.declarer('prettier') !== undefined;
+  return { width: Number(width ?? (isAutomatic ? 80 : 120)), isAutomatic };
 }

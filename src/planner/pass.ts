@@ -121,8 +121,10 @@ export class Pass {
       this.heldBack.set(unit, reason ?? 'It shares SDK objects with a package that has to stay on v1');
     }
     if (this.units.some((unit) => unit.isPartlyHeld && !this.heldBack.has(unit))) this.checkSources();
-    for (const path of held) this.draft(path).withdraw();
-    for (const { path } of [...this.heldBack.keys()].flatMap((unit) => unit.sources)) {
+    for (const path of [
+      ...held,
+      ...[...this.heldBack.keys()].flatMap((unit) => unit.sources.map((source) => source.path)),
+    ]) {
       const draft = this.draft(path);
       draft.withdraw();
       draft.notes = draft.notes.filter((note) => note.report.blocks);

@@ -90,6 +90,7 @@ export function sdkParameter(
   if (path === 'typeof ResourceTemplate' && index === 1) return one('TemplateCallbacks');
   if (/^Registered(Tool|Prompt)\.update$/.test(path)) return one('ToolUpdate');
   if (/Transport\.onmessage$/.test(path) && index === 1) return one('MessageExtraInfo');
-  if (/^(Client|Server)\.(?!set)\w+$/.test(path) && index > 0 && index === count - 1) return one('RequestOptions');
+  if (/^(Client|Server)\.(?!set)\w+$/.test(path) && (index > 0 || path.endsWith('.ping')) && index === count - 1)
+    return one('RequestOptions');
   return [];
 }

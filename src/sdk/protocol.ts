@@ -115,7 +115,6 @@ export interface ResultFacts {
 
 /** v1 took any object as the result of a handler. v2 holds it to the type of its method. */
 export const RESULTS: Record<string, ResultFacts> = {
-  'tools/list': { type: 'ListToolsResult', literals: ['tools.*.inputSchema.type', 'tools.*.outputSchema.type'] },
   'tools/call': { type: 'CallToolResult', literals: ['content.*.type'], contents: 'content.*.resource' },
   'resources/read': { type: 'ReadResourceResult', literals: [], contents: 'contents.*' },
   'prompts/get': { type: 'GetPromptResult', literals: ['messages.*.role', 'messages.*.content.type'] },

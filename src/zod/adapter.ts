@@ -11,8 +11,8 @@ function body(isTypeScript: boolean): string {
   const typed = (text: string): string => (isTypeScript ? text : '');
   return `  if (!source) return undefined;
   const schema = typeof source.safeParse === 'function' ? ${typed('(')}source${typed(' as z.ZodTypeAny)')} : z.object(source${typed(' as z.ZodRawShape')});
-  const describe = (pipeStrategy${typed(": 'input' | 'output'")}) => () =>
-    zodToJsonSchema(schema, { strictUnions: true, pipeStrategy, $refStrategy: refs });
+${typed('  // Comparing the types of two copies of zod can exhaust the compiler.\n  const convert = zodToJsonSchema as (schema: unknown, options: object) => object;\n')}  const describe = (pipeStrategy${typed(": 'input' | 'output'")}) => () =>
+    ${isTypeScript ? 'convert' : 'zodToJsonSchema'}(schema, { strictUnions: true, pipeStrategy, $refStrategy: refs });
   const validate = async (value${typed(': unknown')}) => {
     const result = await schema.safeParseAsync(value);
     return result.success ? { value: result.data } : { issues: result.error.issues };

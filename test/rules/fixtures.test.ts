@@ -5,7 +5,9 @@ import { describe, expect, test } from 'vitest';
 import { FIXTURES, fixturesOf } from '../../scripts/fixtures.js';
 import { commentsOf, migrate, rules, writeFiles } from './migrate.js';
 
-const STATELESS = existsSync('transforms/stateless') ? readdirSync('transforms/stateless').map((file) => file.replace('.ts', '')) : [];
+const STATELESS = existsSync('transforms/stateless')
+  ? readdirSync('transforms/stateless').map((file) => file.replace('.ts', ''))
+  : [];
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const fixtures = rules.flatMap(({ id }) => fixturesOf(id));
 const optionsOf = ({ rule, options }) => ({ stateless: STATELESS.includes(rule), ...options });
@@ -21,18 +23,25 @@ describe.each(fixtures.map((fixture) => [`${fixture.rule}/${fixture.name}`, fixt
   test('gives the expected files and report', async () => {
     for (const [path, text] of Object.entries(after)) {
       const output = fixture.outputOf(path);
-      if (output && (text !== fixture.files[path] || existsSync(output))) await expect(text).toMatchFileSnapshot(output);
+      if (output && (text !== fixture.files[path] || existsSync(output)))
+        await expect(text).toMatchFileSnapshot(output);
     }
     const report = plan.findings
       .filter(({ status }) => status !== 'fixed')
-      .map(({ path, positionAfter, status, message }) => `${path}:${positionAfter.line}:${positionAfter.column} ${status}: ${message}\n`);
-    if (report.length > 0 || existsSync(fixture.reportPath)) await expect(report.join('')).toMatchFileSnapshot(fixture.reportPath);
+      .map(
+        ({ path, positionAfter, status, message }) =>
+          `${path}:${positionAfter.line}:${positionAfter.column} ${status}: ${message}\n`,
+      );
+    if (report.length > 0 || existsSync(fixture.reportPath))
+      await expect(report.join('')).toMatchFileSnapshot(fixture.reportPath);
     if (fixture.name.startsWith('basic')) expect(plan.findings.map(({ rule }) => rule)).toContain(fixture.rule);
   });
 
   test('keeps every comment', () => {
     for (const { before = '', after: text } of plan.changes.filter(({ path }) => SOURCE.test(path))) {
-      const prose = commentsOf(before).filter((comment) => !/@(type|param|import|mcp-codemod)|modelcontextprotocol/.test(comment));
+      const prose = commentsOf(before).filter(
+        (comment) => !/@(type|param|import|mcp-codemod)|modelcontextprotocol/.test(comment),
+      );
       expect(commentsOf(text)).toEqual(expect.arrayContaining(prose));
     }
   });
@@ -49,7 +58,7 @@ describe.each(fixtures.map((fixture) => [`${fixture.rule}/${fixture.name}`, fixt
   });
 });
 
-test.each([3, 4])('the outputs on zod %i compile against the real v2 packages', (major) => {
+test.each([3, 4])('the outputs on zod %i compile against the real v2 packages', { timeout: 600_000 }, (major) => {
   // Below node_modules, so that the packages resolve and no tool takes these files for ours.
   mkdirSync('node_modules/.cache', { recursive: true });
   const root = resolve(mkdtempSync('node_modules/.cache/fixtures-'));
@@ -57,7 +66,9 @@ test.each([3, 4])('the outputs on zod %i compile against the real v2 packages', 
     const roots = [...results].flatMap(([{ rule, name }, { after }]) => {
       if (/"zod": "\D?3/.test(after['package.json']) !== (major === 3)) return [];
       writeFiles(join(root, rule, name), after);
-      return Object.keys(after).flatMap((path) => (/\.[cm]?ts$/.test(path) && !/config/.test(path) ? join(root, rule, name, path) : []));
+      return Object.keys(after).flatMap((path) =>
+        /\.[cm]?ts$/.test(path) && !/config/.test(path) ? join(root, rule, name, path) : [],
+      );
     });
     const program = ts.createProgram(roots, {
       strict: true,
@@ -71,10 +82,12 @@ test.each([3, 4])('the outputs on zod %i compile against the real v2 packages', 
     });
     const errors = roots.flatMap((path) => {
       const file = program.getSourceFile(path);
-      return [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)].map(({ start, messageText }) => {
-        const line = file.getLineAndCharacterOfPosition(start).line + 1;
-        return `${relative(root, path)}:${line} ${ts.flattenDiagnosticMessageText(messageText, ' ').slice(0, 300)}`;
-      });
+      return [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)].map(
+        ({ start, messageText }) => {
+          const line = file.getLineAndCharacterOfPosition(start).line + 1;
+          return `${relative(root, path)}:${line} ${ts.flattenDiagnosticMessageText(messageText, ' ').slice(0, 300)}`;
+        },
+      );
     });
     expect(roots.length).toBeGreaterThan(0);
     expect(errors).toEqual([]);

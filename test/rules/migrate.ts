@@ -31,7 +31,8 @@ export function commentsOf(text) {
   const tree = ts.createSourceFile('file.tsx', text, ts.ScriptTarget.Latest, true, ts.ScriptKind.TS);
   const visit = (node) => {
     const around = [ts.getLeadingCommentRanges(text, node.pos), ts.getTrailingCommentRanges(text, node.end)];
-    for (const { pos, end } of around.flatMap((ranges) => ranges ?? [])) comments.set(pos, text.slice(pos, end).replace(/\s+/g, ' '));
+    for (const { pos, end } of around.flatMap((ranges) => ranges ?? []))
+      comments.set(pos, text.slice(pos, end).replace(/\s+/g, ' '));
     if (!ts.isJSDoc(node)) node.getChildren().forEach(visit);
   };
   visit(tree);

@@ -21,13 +21,16 @@ interface Config {
   keepsV1: boolean;
 }
 
+/** An edit, or an item that goes from its list. */
+type Fix = Edit | { item: ts.Node; list: readonly ts.Node[] };
+
 /** One copy of an item of a list for each v2 package. */
 function repeated(
   { layout, packages, keepsV1 }: Config,
   item: ts.Node,
   list: readonly ts.Node[],
   write: (text: string, name: string) => string,
-): Edit {
+): Fix {
   const gap = `,${layout.startsLine(item) ? layout.eol + layout.indentAt(item) : ' '}`;
   const present = new Set(list.map((it) => it.getText()));
   const isFirst = list.find((it) => NAMES_V1.test(it.getText())) === item;
@@ -35,17 +38,17 @@ function repeated(
     ? packages.map((name) => write(item.getText(), name)).filter((text) => !present.has(text))
     : [];
   const items = [...copies, ...(keepsV1 ? [item.getText()] : [])];
-  return items.length > 0 ? replace(item, items.join(gap)) : layout.removeItem(item, list);
+  return items.length > 0 ? replace(item, items.join(gap)) : { item, list };
 }
 
 const inPlaceOfV1 = (text: string, name: string): string => text.replace(new RegExp(`${V1}[\\w/.*-]*`, 'g'), name);
 
 /** A mapping of v1 to its own files worked around how v1 is packaged, and v2 needs none. */
-function mapping(config: Config, property: ts.PropertyAssignment): Edit | undefined {
+function mapping(config: Config, property: ts.PropertyAssignment): Fix | undefined {
   const { properties } = property.parent;
   const target = property.initializer.getText();
   if (/node_modules|\/dist\//.test(target) && NAMES_V1.test(target))
-    return config.keepsV1 ? replace(property, property) : config.layout.removeItem(property, properties);
+    return config.keepsV1 ? replace(property, property) : { item: property, list: properties };
   if (!/[./]/.test(target.replace(new RegExp(`${V1}[\\w/.*-]*`), '')))
     return repeated(config, property, properties, inPlaceOfV1);
   const specifier = (keyOf(property.name) ?? '').replace(/^\^|\$$|\\/g, '');
@@ -57,7 +60,7 @@ function mapping(config: Config, property: ts.PropertyAssignment): Edit | undefi
     : undefined;
 }
 
-function fixFor(config: Config, node: ts.LiteralLikeNode): Edit | undefined {
+function fixFor(config: Config, node: ts.LiteralLikeNode): Fix | undefined {
   const { parent } = node;
   const text = node.getText();
   if (ts.isRegularExpressionLiteral(node)) return replace(node, `/${text.startsWith('/^') ? '^' : ''}${SCOPE}\\//`);
@@ -109,18 +112,15 @@ function* reportsOn(outcome: Outcome, source: Source, folder: string): Iterable<
   )
     return;
   const config = { layout: new Layout(source, 0), packages, keepsV1 };
-  const removals: Edit[] = [];
+  const removals = new Map<readonly ts.Node[], ts.Node[]>();
   for (const node of settingsIn(source)) {
-    const edit = fixFor(config, node);
-    // Neighbours that both go would each claim the comma between them.
-    const previous = removals.find((it) => edit && it.end > edit.start && edit.end > it.start);
-    if (previous && edit)
-      Object.assign(previous, { start: Math.min(previous.start, edit.start), end: Math.max(previous.end, edit.end) });
-    else if (edit) {
-      removals.push(edit);
-      yield { path, at: spanOf(node), message, fix: [edit] };
-    } else if (!keepsV1) yield { path, at: spanOf(node), message, advice: `Name ${packages.join(' and ')} here.` };
+    const fix = fixFor(config, node);
+    if (fix && 'item' in fix) removals.set(fix.list, [...(removals.get(fix.list) ?? []), fix.item]);
+    else if (fix) yield { path, at: spanOf(node), message, fix: [fix] };
+    else if (!keepsV1) yield { path, at: spanOf(node), message, advice: `Name ${packages.join(' and ')} here.` };
   }
+  for (const [list, items] of removals)
+    yield { path, at: spanOf(items[0] as ts.Node), message, fix: config.layout.removeItems(items, list) };
 }
 
 export const toolConfigs: Rule = {

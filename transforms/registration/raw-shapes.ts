@@ -1,9 +1,14 @@
 import { ts } from 'ts-morph';
-import { replace, wrap } from '../../src/core/edits.js';
+import { castTo } from '../../src/analysis/results.js';
+import { type Edit, replace, wrap } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
-import { sourceOf } from '../../src/core/source.js';
-import { methodName, propertyOf, receiverOf } from '../../src/core/syntax.js';
-import { kindsOf } from '../../src/sdk/argument-kinds.js';
+import { isTestPath, sourceOf } from '../../src/core/source.js';
+import { isCast, methodName, propertyOf, receiverOf } from '../../src/core/syntax.js';
+import type { Unit } from '../../src/core/unit.js';
+import { isZod, kindsOf } from '../../src/sdk/argument-kinds.js';
+import { lookUp } from '../../src/trace/scope.js';
+import { UNDEFINED } from '../../src/trace/values.js';
 import { slotsOf } from '../../src/zod/decision.js';
 import { configOf, type Slot } from '../../src/zod/slots.js';
 import { flavourOf, schemaWrapper } from '../../src/zod/wrap.js';
@@ -12,11 +17,34 @@ const message = 'v2 takes a schema in place of a raw shape';
 
 const isPrompt = ({ key }: Slot): boolean => key === 'argsSchema';
 
+/** The methods whose calls a test records. It may hold their arguments against a snapshot, which we cannot rewrite. */
+function watchedMethods({ documents }: Unit): string[] {
+  const tests = documents.filter(({ path }) => isTestPath(path));
+  return ['registerTool', 'registerPrompt'].filter((name) =>
+    tests.some(({ text }) => new RegExp(`\\b${name}(['"]|\\s*[:=]|\\.mock|\\)| as\\b)`).test(text)),
+  );
+}
+
+/** A raw zod 4 shape still works. But zod's type for any shape is wider than the one that v2 takes. */
+function typeOnlyFix(file: FileContext, node: ts.Node): Edit[] {
+  if (ts.isConditionalExpression(node))
+    return [node.whenTrue, node.whenFalse].flatMap((branch) => typeOnlyFix(file, branch));
+  const values = file.trace.shallow(node);
+  if (!file.source.isTypeScript || isCast(node) || !values.some((it) => isZod(it) && /Shape<>$/.test(it.path)))
+    return [];
+  const zodType =
+    lookUp('ZodType', node, 'type').length > 0
+      ? 'ZodType'
+      : `${file.imports.zod(node, flavourOf(file, values).module, true)}.ZodType`;
+  return [castTo(node, () => `Record<string, ${zodType}>${values.includes(UNDEFINED) ? ' | undefined' : ''}`)(file)];
+}
+
 export const rawShapes: Rule = {
   id: 'raw-shapes',
   summary: 'Give `registerTool()`, `registerPrompt()` and `update()` a schema, not a raw shape',
   details: `Raw shapes are deprecated, throw with zod 3 and break \`tools/list\` after \`update()\`. They become \`z.object(…)\`, or
-go through the adapter where zod 3 stays. A config that is written elsewhere stays as it is for its other readers.`,
+go through the adapter where zod 3 stays. A config that is written elsewhere stays as it is for its other readers, and so
+does a zod 4 shape that a test records.`,
   trigger: /\.register(Tool|Prompt)\b|\bparamsSchema\b/,
   *check(file): Iterable<Report> {
     const { trace, source, layout, unit } = file;
@@ -31,6 +59,11 @@ go through the adapter where zod 3 stays. A config that is written elsewhere sta
     });
 
     for (const slot of slots.filter(isInline)) {
+      if (unit.fact(watchedMethods).includes(methodName(slot.call) ?? '') && !flavourOf(file, slot.values).adapter) {
+        const fix = typeOnlyFix(file, slot.node);
+        if (fix.length > 0) yield { at: slot.node, message, fix };
+        continue;
+      }
       const wrapper = schemaWrapper(file, slot.node, use(slot));
       if (!wrapper || file.isDropped(slot.node)) continue;
       const isShorthand = ts.isShorthandPropertyAssignment(slot.node.parent);

@@ -4,6 +4,7 @@ import { type Edit, indented, join, type Part, replace } from '../../src/core/ed
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { type Access, assignedTo, callOf, keyOf } from '../../src/core/syntax.js';
+import { formatting } from '../../src/core/unit.js';
 import type { Argument, Role } from '../../src/sdk/registration.js';
 import { schemaWrapper } from '../../src/zod/wrap.js';
 
@@ -26,7 +27,8 @@ function propertyParts({ key, argument, wrapper }: Property, indent = ''): Part[
 }
 
 /** Puts the config object in the place of the arguments that it gathers, with their comments where they were. */
-function gather({ layout, source }: FileContext, properties: Property[]): Edit {
+function gather(file: FileContext, call: ts.CallExpression, properties: Property[]): Edit {
+  const { layout, source } = file;
   const nodes = properties.map(({ argument }) => argument.node);
   const span = { start: (nodes[0] as ts.Node).getStart(), end: (nodes.at(-1) as ts.Node).end };
   const gaps = nodes.slice(1).map((node, index) => ({ start: (nodes[index] as ts.Node).end, end: node.getStart() }));
@@ -39,7 +41,45 @@ function gather({ layout, source }: FileContext, properties: Property[]): Edit {
       sum + (typeof part === 'string' ? part.length : part.end - ('kind' in part ? part.getStart() : part.start)),
     indent.length + 1,
   );
-  if (!layout.startsLine(span) || (!layout.isMultiline(span) && width <= layout.width)) return replace(span, ...inline);
+  const lineLength = layout.lineEnd(span.start) - layout.lineStart(span.start);
+  const growth = width - indent.length - 1 - (span.end - span.start) + 'register'.length;
+  const isWorthBreaking = properties.length > 1 || file.unit.fact(formatting).isAutomatic;
+  const outgrowsLine =
+    isWorthBreaking && !layout.isMultiline(span) && lineLength <= layout.width && lineLength + growth > layout.width;
+  const fits = layout.startsLine(span) ? !layout.isMultiline(span) && width <= layout.width : !outgrowsLine;
+  if (fits) return replace(span, ...inline);
+  const [name, handler] = [call.arguments[0] as ts.Node, call.arguments.at(-1) as ts.Node];
+  const list = { start: call.arguments.pos, end: call.end - 1 };
+  const around = [
+    { start: list.start, end: name.getStart() },
+    { start: name.end, end: span.start },
+    { start: span.end, end: handler.getStart() },
+    { start: handler.end, end: list.end },
+  ];
+  const mayBreakAll =
+    !layout.startsLine(span) &&
+    file.unit.fact(formatting).isAutomatic &&
+    [...around, ...gaps].every((gap) => layout.commentsIn(gap).length === 0);
+  if (mayBreakAll) {
+    // A formatter would put each argument on a line of its own.
+    const argumentBreak = layout.eol + indent + layout.step;
+    const rows = properties.flatMap((property, index) => [
+      argumentBreak + layout.step,
+      ...propertyParts(property),
+      index < gaps.length ? ',' : layout.trailingComma,
+    ]);
+    const config = width + layout.step.length <= layout.width ? inline : ['{', ...rows, `${argumentBreak}}`];
+    return replace(
+      list,
+      argumentBreak,
+      name,
+      `,${argumentBreak}`,
+      ...config,
+      `,${argumentBreak}`,
+      indented(handler, layout.step),
+      layout.trailingComma + layout.eol + indent,
+    );
+  }
 
   const lineBreak = layout.eol + indent + layout.step;
   const body = properties.flatMap((property, index): Part[] => {
@@ -83,7 +123,7 @@ function argumentEdit(
     );
     return replace(span, ...join([...before.map((argument) => code(argument)), config, code(handler)], ', '));
   }
-  if (properties.length > 0) return gather(file, properties);
+  if (properties.length > 0) return gather(file, call, properties);
   const previous = (before.at(-1) as Argument).node;
   const hasComments = layout.commentsIn({ start: previous.end, end: handler.node.getStart() }).length > 0;
   const gap = layout.startsLine(handler.node) ? layout.eol + layout.indentAt(handler.node) : ' ';

@@ -7,15 +7,16 @@ import type { Report, Rule } from '../../src/core/rule.js';
 import { descendants, keyOf, methodName, propertyValue } from '../../src/core/syntax.js';
 import type { Unit } from '../../src/core/unit.js';
 import { kindsOf } from '../../src/sdk/argument-kinds.js';
-import { slotsOf } from '../../src/zod/decision.js';
+import { slotsOf, zodPlan } from '../../src/zod/decision.js';
 
 const message = 'The test expects the arguments of v1';
 const SCHEMA_KEYS = ['inputSchema', 'outputSchema', 'argsSchema'];
 const MATCHES_ANY_OBJECT = /^expect\.(anything\(\)|any\(Object\))$/;
 
-/** The keys of a config under which the project passed a raw shape, which now has a schema around it. */
+/** The keys of a config under which the project passed a raw shape, which now has the adapter around it. */
 function wrappedKeys(unit: Unit): string[] {
   const slots = unit.fact(slotsOf).filter(({ call, v1 }) => v1 && /^register/.test(methodName(call) ?? ''));
+  if (unit.fact(zodPlan).decision?.action !== 'adapt') return [];
   return slots
     .filter((slot) => !slot.isDistant && [...kindsOf(unit.trace, slot.values)].join() === 'shape')
     .map(({ key }) => key);
@@ -63,7 +64,7 @@ export const expectedRegistrations: Rule = {
   id: 'expected-registrations',
   summary: 'Update what tests expect of a registration',
   details:
-    'The expected arguments of `.tool()` become a config. Where a test looked at a raw shape, it now looks at the `shape` of the schema.',
+    'The expected arguments of `.tool()` become a config. Where a test looked at a raw zod 3 shape, it now looks at the `shape` of the schema.',
   triggerInTests: /CalledWith|\.(input|output|args)Schema\b/,
   *check(file): Iterable<Report> {
     const { source, trace, unit } = file;

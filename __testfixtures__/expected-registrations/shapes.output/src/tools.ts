@@ -1,6 +1,7 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { fromZod3 } from './zod3-adapter.js';
 
 export function install(server: McpServer) {
-  server.registerTool('price', { inputSchema: z.object({ sku: z.string() }) }, async () => ({ content: [] }));
+  server.registerTool('price', { inputSchema: fromZod3({ sku: z.string() }) }, async () => ({ content: [] }));
 }

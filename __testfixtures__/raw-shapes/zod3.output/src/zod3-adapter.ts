@@ -16,8 +16,10 @@ export function fromZod3(source: Source | undefined, refs?: Refs): Zod3<z.AnyZod
 export function fromZod3(source: Source | undefined, refs: Refs = 'root'): unknown {
   if (!source) return undefined;
   const schema = typeof source.safeParse === 'function' ? (source as z.ZodTypeAny) : z.object(source as z.ZodRawShape);
+  // Comparing the types of two copies of zod can exhaust the compiler.
+  const convert = zodToJsonSchema as (schema: unknown, options: object) => object;
   const describe = (pipeStrategy: 'input' | 'output') => () =>
-    zodToJsonSchema(schema, { strictUnions: true, pipeStrategy, $refStrategy: refs });
+    convert(schema, { strictUnions: true, pipeStrategy, $refStrategy: refs });
   const validate = async (value: unknown) => {
     const result = await schema.safeParseAsync(value);
     return result.success ? { value: result.data } : { issues: result.error.issues };

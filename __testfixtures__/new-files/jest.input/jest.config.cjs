@@ -1,0 +1,5 @@
+module.exports = {
+  moduleNameMapper: {
+    '^(.+)/main\\.js$': '$1/main.ts',
+  },
+};

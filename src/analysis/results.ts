@@ -1,0 +1,82 @@
+// What the handlers of a low-level server return, and the ways to retype it.
+import { ts } from 'ts-morph';
+import { type Edit, replace, wrap } from '../core/edits.js';
+import type { FileContext } from '../core/file-context.js';
+import { type FunctionNode, hasModifier, isFunction, returnedBy } from '../core/syntax.js';
+import type { Unit } from '../core/unit.js';
+import type { Tracer } from '../trace/tracer.js';
+import type { Value } from '../trace/values.js';
+import { methodOf, requestHandlersIn } from './handlers.js';
+
+export interface Result {
+  method: string;
+  handler: FunctionNode;
+  returned: ts.Expression;
+  values: Value[];
+}
+
+export interface Results {
+  list: Result[];
+  /** The handlers that are written in the call, and so have its types. */
+  inline: Set<ts.Node>;
+}
+
+/** One change to a type, made when the turn of its file comes. */
+export type Retyping = (file: FileContext) => Edit;
+
+export function handlerResults({ siblings, trace }: Unit): Results {
+  const handlers = siblings.flatMap((unit) =>
+    unit.sources.flatMap((source) => (source.isTypeScript ? requestHandlersIn(trace, source) : [])),
+  );
+  const list = handlers.flatMap(({ call, values }) => {
+    const method = methodOf(trace, call) ?? '';
+    const written = trace.expand(values).flatMap((value) => (value.kind === 'node' ? value.node : []));
+    // A mock function has the type of what it is given.
+    const functions = written
+      .flatMap((node): readonly ts.Node[] => (ts.isCallExpression(node) ? node.arguments : [node]))
+      .filter(isFunction);
+    return functions.flatMap((handler) =>
+      returnedBy(handler).map((returned) => ({
+        method,
+        handler,
+        returned,
+        values: handler.type ? trace.type(handler.type) : trace.shallow(returned),
+      })),
+    );
+  });
+  return { list, inline: new Set(handlers.flatMap(({ call }) => call.arguments.slice(-1))) };
+}
+
+/** What the compiler sees at a path, where `*` is any element. A written type has the last word over what flows into it. */
+export function typedAt(trace: Tracer, start: Value[], path: string): Value[] {
+  const settle = (values: Value[]): Value[] => {
+    const isWritten =
+      values.some(({ kind }) => kind === 'declared' || kind === 'sdk' || kind === 'collection') &&
+      !values.some(({ kind }) => kind === 'node');
+    return isWritten ? values.filter(({ kind }) => kind !== 'deferred') : trace.expand(values);
+  };
+  const keys = path ? path.split('.') : [];
+  return keys.reduce(
+    (values, key) => settle(key === '*' ? trace.anyElement(values) : trace.member(values, key)),
+    settle(start),
+  );
+}
+
+export function castTo(node: ts.Node, type: (file: FileContext) => string): Retyping {
+  const isSimple = ts.isLeftHandSideExpression(node) || ts.isAwaitExpression(node);
+  const prefix = ts.isShorthandPropertyAssignment(node.parent) ? `${node.getText()}: ` : '';
+  return (file) => wrap(node, isSimple ? prefix : '(', `${isSimple ? '' : ')'} as ${type(file)}`);
+}
+
+export function returnTypeOf(fn: FunctionNode, type: (file: FileContext) => string): Retyping {
+  return (file) => {
+    const annotation = hasModifier(fn, ts.SyntaxKind.AsyncKeyword) ? `: Promise<${type(file)}>` : `: ${type(file)}`;
+    const close = file.source.text.lastIndexOf(
+      ')',
+      (ts.isArrowFunction(fn) ? fn.equalsGreaterThanToken : (fn.body as ts.Node)).getStart() - 1,
+    );
+    return close >= fn.parameters.end
+      ? replace({ start: close, end: close + 1 }, `)${annotation}`)
+      : wrap(fn.parameters[0] as ts.Node, '(', `)${annotation}`);
+  };
+}

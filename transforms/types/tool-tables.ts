@@ -1,0 +1,114 @@
+import { ts } from 'ts-morph';
+import { bySource } from '../../src/analysis/handlers.js';
+import { builtInto, hasContextualType } from '../../src/analysis/literal-types.js';
+import {
+  castTo,
+  handlerResults,
+  type Result,
+  type Retyping,
+  returnTypeOf,
+  typedAt,
+} from '../../src/analysis/results.js';
+import { wrap } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+import { type Source, sourceOf } from '../../src/core/source.js';
+import {
+  functionReturning,
+  isCast,
+  keyOf,
+  propertyOf,
+  propertyValue,
+  returnedBy,
+  unwrap,
+} from '../../src/core/syntax.js';
+import type { Unit } from '../../src/core/unit.js';
+import { TOOL_KEYS } from '../../src/sdk/protocol.js';
+import type { Tracer } from '../../src/trace/tracer.js';
+import { nodesOf } from '../../src/trace/values.js';
+
+type Change = [ts.Node, Retyping];
+
+const SCHEMA_KEYS = ['inputSchema', 'outputSchema'];
+
+/** Whether a type can be put on it with no complaint about a key too many. */
+const isPlainTool = (node: ts.Node): boolean =>
+  !ts.isObjectLiteralExpression(node) ||
+  node.properties.every((it) => ts.isSpreadAssignment(it) || TOOL_KEYS.includes(keyOf(it.name) ?? ''));
+
+/** Types a table or a single tool where it is declared. That also keeps the keys of one schema out of the type of the next. */
+function annotation(trace: Tracer, tool: ts.Node, { handler }: Result): Change | undefined {
+  const whole = builtInto(tool);
+  const table = ts.isArrayLiteralExpression(tool.parent) ? tool.parent : undefined;
+  const fn = functionReturning(whole);
+  if (!(table?.elements ?? [tool]).every(isPlainTool)) return undefined;
+  if (fn === handler) return [fn, returnTypeOf(fn, (file) => file.imports.type('ListToolsResult'))];
+  if (unwrap(whole) !== (table ?? tool)) return undefined;
+  const type = (file: FileContext): string => file.imports.type('Tool') + (table ? '[]' : '');
+  if (fn) return returnedBy(fn).length === 1 ? [fn, returnTypeOf(fn, type)] : undefined;
+  const { parent } = whole;
+  if (!ts.isVariableDeclaration(parent) && !ts.isPropertyDeclaration(parent)) return undefined;
+  const isReadInDetail = trace
+    .uses(tool)
+    .some(
+      (use) => ts.isTypeQueryNode(use.parent) || /\.inputSchema\.\w+$/.test(use.parent.parent.getText().slice(-40)),
+    );
+  return isReadInDetail ? undefined : [parent, (file) => wrap(parent.name, '', `: ${type(file)}`)];
+}
+
+function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change[] {
+  const tools = typedAt(trace, result.values, 'tools.*');
+  const literals = nodesOf(tools, ts.isObjectLiteralExpression);
+  const changes = literals.flatMap((tool): Change[] => {
+    const whole = builtInto(tool);
+    const isAlone = !ts.isArrayLiteralExpression(tool.parent) || tool.parent.elements.length === 1;
+    if (!sourceOf(tool).isTypeScript || hasContextualType(whole, new Set())) return [];
+    const schemas = SCHEMA_KEYS.flatMap((key) => {
+      const property = propertyOf(tool, key);
+      return property && !isCast(propertyValue(property)) ? { key, node: propertyValue(property) } : [];
+    });
+    const written = schemas.filter(
+      ({ node }) => ts.isObjectLiteralExpression(node) && !node.properties.some(ts.isSpreadAssignment),
+    );
+    const computed = schemas.filter(
+      (it) => !written.includes(it) && !trace.shallow(it.node).some(({ kind }) => kind === 'sdk'),
+    );
+    const fitsAlready = written.length === 0 || (isAlone && hasContextualType(whole, inline));
+    const annotated = fitsAlready ? undefined : annotation(trace, tool, result);
+    const casts = [...computed, ...(fitsAlready || annotated ? [] : written)].map(
+      ({ key, node }): Change => [
+        node,
+        castTo(node, (file) => `${file.imports.type('Tool')}[${file.layout.string(key)}]`),
+      ],
+    );
+    return annotated ? [annotated, ...casts] : casts;
+  });
+  const isOwnType = tools.some(
+    (tool) => tool.kind === 'instance' || (tool.kind === 'declared' && !tools.some(({ kind }) => kind === 'sdk')),
+  );
+  const isLoose = isOwnType || literals.some((tool) => !sourceOf(tool).isTypeScript);
+  const { returned, handler } = result;
+  return isLoose && !isCast(returned) && !handler.type
+    ? [...changes, [returned, castTo(returned, (file) => file.imports.type('ListToolsResult'))]]
+    : changes;
+}
+
+function retypings(unit: Unit): Map<Source, Change[]> {
+  const { list, inline } = unit.sharedFact(handlerResults);
+  const changes = list
+    .filter(({ method }) => method === 'tools/list')
+    .flatMap((result) => changesFor(unit.trace, result, inline));
+  return bySource(new Map(changes), ([node]) => node);
+}
+
+export const toolTables: Rule = {
+  id: 'tool-tables',
+  summary: 'Give the tool list of a low-level server its type',
+  details: `v2 holds the result of \`tools/list\` to its type, where \`type: 'object'\` must not widen to \`string\`. A table gets the type \`Tool[]\`
+where it is declared. A schema that is computed, or that sits beside keys of the project's own, gets a cast.`,
+  alsoVisits: (unit) => unit.sharedFact(retypings).keys(),
+  *check(file): Iterable<Report> {
+    for (const [at, retype] of file.unit.sharedFact(retypings).get(file.source) ?? [])
+      yield { at, message: 'v2 checks the type of a tool list', fix: [retype(file)] };
+  },
+};
