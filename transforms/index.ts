@@ -41,6 +41,7 @@ import { expectedRegistrations } from './tests/expected-registrations.js';
 import { fakeServers } from './tests/fake-servers.js';
 import { handMadeContexts } from './tests/hand-made-contexts.js';
 import { moduleMocks } from './tests/module-mocks.js';
+import { storedHandlers } from './tests/stored-handlers.js';
 import { extraKeys } from './types/extra-keys.js';
 import { optionalIds } from './types/optional-ids.js';
 import { removedTypes } from './types/removed-types.js';
@@ -80,6 +81,7 @@ export const migrationRules: Rule[] = [
   zodVersion,
   allowedOrigins,
   handMadeContexts,
+  storedHandlers,
   fakeServers,
   expectedRegistrations,
   moduleMocks,

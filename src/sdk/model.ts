@@ -7,6 +7,7 @@ import { isV1Specifier } from './packages.js';
 import { findV1Export } from './v1-exports.js';
 
 export const CONTEXT = 'ServerContext';
+export const STORED_HANDLER = 'Server._requestHandlers.get()';
 /** What has `setRequestHandler`, `request` and the like. */
 export const PEER = /^(Server|Client|Protocol)$/;
 const REGISTER = '(?:tool|prompt|resource|register(?:Tool|Prompt|Resource))';
@@ -24,7 +25,6 @@ const SAME: Record<string, string> = {
   'McpServer.registerPrompt()': 'RegisteredPrompt',
   'McpServer._registeredTools[]': 'RegisteredTool',
   'TemplateCallbacks.list': 'Handler0',
-  'Server._requestHandlers.get()': 'Handler1',
   'ToolUpdate.callback': 'Handler1',
   'RegisteredTool.handler': 'Handler1',
   'RegisteredTool.callback': 'Handler1',
@@ -78,7 +78,7 @@ export function sdkParameter(
   const count = call?.arguments?.length ?? 0;
   const one = (name: string): Value[] => [at(name, callee)];
   if (/^Handler\d$/.test(path)) return path === `Handler${index}` ? one(CONTEXT) : one('Argument');
-  if (/#args\[\d\]$/.test(path)) return index === 1 ? one(CONTEXT) : [];
+  if (path === STORED_HANDLER || /#args\[\d\]$/.test(path)) return index === 1 ? one(CONTEXT) : [];
   if (new RegExp(`^McpServer\\.${REGISTER}$`).test(path)) {
     // With no call at hand, the parameter belongs to a fake of the method.
     if (!call || !ts.isCallExpression(call)) return index === 0 ? [STRING] : [sdkStep(callee, `#args[${index}]`)];

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { contextsOf, hasMovedMember } from '../../src/analysis/contexts.js';
+import { REQUEST_STATE, storedHandlerCalls } from '../../src/analysis/stored-handlers.js';
 import { type Edit, type Part, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import { type Row, regroup } from '../../src/core/regroup.js';
@@ -28,7 +29,7 @@ const REQUIRED_ON_V1 = ['signal', 'requestId', 'sendNotification', 'sendRequest'
 const UNAVAILABLE = `() => Promise.reject(new Error('Not available in this context'))`;
 const NEW_IN_V2 = [
   `method: 'tools/call'`,
-  'requestState: () => undefined',
+  REQUEST_STATE,
   'log: async () => {}',
   `elicitInput: ${UNAVAILABLE}`,
   `requestSampling: ${UNAVAILABLE}`,
@@ -68,6 +69,16 @@ function isCheckedInFull({ source, trace }: FileContext, literal: ts.ObjectLiter
     isTyped &&
     REQUIRED_ON_V1.every((key) => propertyOf(literal, key)) &&
     !trace.uses(literal).some(isErased)
+  );
+}
+
+function goesToStoredHandler({ unit }: FileContext, literal: ts.ObjectLiteralExpression): boolean {
+  const calls: ts.Node[] = [...unit.fact(storedHandlerCalls).values()].flat();
+  return (
+    calls.length > 0 &&
+    contextsOf(unit)
+      .placesOf(literal)
+      .some(({ parent }) => calls.includes(parent))
   );
 }
 
@@ -156,7 +167,8 @@ function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report
       });
     }
   }
-  const added = isFull ? NEW_IN_V2.map((code) => ({ group: 'mcpReq', parts: [layout.code(code)] })) : [];
+  const missing = isFull ? NEW_IN_V2 : goesToStoredHandler(file, literal) ? [REQUEST_STATE] : [];
+  const added = missing.map((code) => ({ group: 'mcpReq', parts: [layout.code(code)] }));
   const firstSpread = rows.findIndex((row) => row.group === 'mcpReq' && !row.node);
   rows.splice(firstSpread < 0 ? rows.length : firstSpread, 0, ...added);
   if (lacksMcpReq(file, literal)) rows.push({ group: 'mcpReq', parts: [] });
@@ -194,11 +206,12 @@ type, it also gets the members that are new in v2.`,
     const isBare = (it: ts.ObjectLiteralExpression): boolean =>
       it.properties.every((property) => keyOf(property.name) === 'sessionId');
     const bare =
-      file.isTest && unit.sharedFact(readsMcpReq)
+      file.isTest && (unit.sharedFact(readsMcpReq) || unit.fact(storedHandlerCalls).size > 0)
         ? descendants(source.tree, ts.isObjectLiteralExpression).filter(isBare)
         : [];
     for (const literal of new Set([...named.filter(ts.isObjectLiteralExpression), ...bare])) {
-      const mayChange = hasMovedMember(literal.properties) || lacksMcpReq(file, literal);
+      const mayChange =
+        hasMovedMember(literal.properties) || lacksMcpReq(file, literal) || goesToStoredHandler(file, literal);
       if (mayChange && contextsOf(unit).isHandMade(literal)) yield convert(file, literal);
     }
   },

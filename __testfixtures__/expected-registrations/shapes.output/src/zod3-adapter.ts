@@ -25,7 +25,6 @@ export function fromZod3(source: Source | undefined, refs: Refs = 'root'): unkno
     return result.success ? { value: result.data } : { issues: result.error.issues };
   };
   const jsonSchema = { input: describe('input'), output: describe('output') };
-  // The SDK looks for completions in `shape`.
-  const shape = 'shape' in schema ? schema.shape : undefined;
-  return { shape, '~standard': { version: 1, vendor: 'zod3', validate, jsonSchema } };
+  // It stays a zod schema, since the SDK looks for completions in `shape` and other code may read it back.
+  return Object.create(schema, { '~standard': { value: { version: 1, vendor: 'zod3', validate, jsonSchema } } });
 }

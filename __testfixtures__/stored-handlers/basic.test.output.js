@@ -1,0 +1,6 @@
+import { Server } from '@modelcontextprotocol/server';
+
+const server = new Server({ name: 'shop', version: '1.0.0' });
+const callTool = server._requestHandlers.get('tools/call');
+await callTool({ method: 'tools/call', params: { name: 'open' } }, { mcpReq: { requestState: () => undefined } });
+await callTool({ method: 'tools/call', params: { name: 'open' } }, { sessionId: 'a', mcpReq: { requestState: () => undefined } });

@@ -1,0 +1,26 @@
+import { ts } from 'ts-morph';
+import { REQUEST_STATE, storedHandlerCalls } from '../../src/analysis/stored-handlers.js';
+import { wrap } from '../../src/core/edits.js';
+import type { Report, Rule } from '../../src/core/rule.js';
+
+export const storedHandlers: Rule = {
+  id: 'stored-handlers',
+  summary: 'Give a context to a handler that a test takes out of a server',
+  details:
+    'Tests often call what is in the private `_requestHandlers` with a request alone. In v2 that reads the context before the handler runs.',
+  trigger: /\b_requestHandlers\b/,
+  alsoVisits: (unit) => unit.fact(storedHandlerCalls).keys(),
+  *check({ source, unit, layout }): Iterable<Report> {
+    for (const call of unit.fact(storedHandlerCalls).get(source) ?? []) {
+      const [request, context] = call.arguments;
+      if (!request || context || ts.isSpreadElement(request)) continue;
+      const gap = layout.startsLine(request) ? layout.eol + layout.indentAt(request) : ' ';
+      const made = layout.braces('mcpReq: ', ...layout.braces(REQUEST_STATE)).join('');
+      yield {
+        at: call.expression,
+        message: 'A stored handler needs a context in v2',
+        fix: [wrap(request, '', `,${gap}${made}`)],
+      };
+    }
+  },
+};
