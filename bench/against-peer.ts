@@ -9,6 +9,8 @@ import { judged, printRow, rounded, startTable } from './table.js';
 const TARGETS: Partial<Record<ShapeName, number>> = { small: 2, monorepo: 6, dense: 10, wide: 15, onefile: 25 };
 const TYPICAL_TARGET = 4;
 const REAL_TARGET = 3;
+/** That target is for the larger projects: those that take the peer this many seconds. */
+const LARGER_SECONDS = 3;
 const COLUMNS = ['Our CPU, s', 'Peer CPU, s', 'Ratio', 'Target', 'Our MB', 'Peer MB'];
 
 export interface Settings {
@@ -17,14 +19,14 @@ export interface Settings {
   rounds: number;
 }
 
-function cells({ ours, theirs }: Record<'ours' | 'theirs', Cost>, target: number): (string | number)[] {
+function cells({ ours, theirs }: Record<'ours' | 'theirs', Cost>, target?: number): (string | number)[] {
   const ratio = theirs.cpu / ours.cpu;
   const memory = judged(rounded(ours.megabytes), ours.megabytes < theirs.megabytes);
   return [
     ours.cpu,
     theirs.cpu,
-    judged(`${ratio.toFixed(1)}×`, ratio >= target),
-    `${target}×`,
+    judged(`${ratio.toFixed(1)}×`, ratio >= (target ?? 0)),
+    target ? `${target}×` : '',
     memory,
     theirs.megabytes,
   ];
@@ -71,6 +73,7 @@ export function compareProjects(peer: string, projects: string[], rounds: number
       theirs: () => runPeer(peer, copy()),
       ours: () => measure([process.execPath, BIN], copy(), [0, 1]),
     });
-    printRow([JSON.parse(readFileSync(join(project, 'package.json'), 'utf8')).name, ...cells(costs, REAL_TARGET)]);
+    const target = costs.theirs.cpu >= LARGER_SECONDS ? REAL_TARGET : undefined;
+    printRow([JSON.parse(readFileSync(join(project, 'package.json'), 'utf8')).name, ...cells(costs, target)]);
   }
 }

@@ -6,9 +6,9 @@ import { compareProjects, compareShapes, type Settings } from './against-peer.js
 import { SHAPES } from './generate/shapes.js';
 import { compareInstalls, installPeer } from './installs.js';
 import { compareScales } from './scale.js';
-import { timeWaysIn } from './ways-in.js';
+import { timeVerify, timeWaysIn } from './ways-in.js';
 
-const PARTS = ['shapes', 'scale', 'ways', 'install'];
+const PARTS = ['shapes', 'scale', 'ways', 'verify', 'install'];
 const NAMES = Object.keys(SHAPES);
 
 const program = new Command('npm run bench --')
@@ -31,4 +31,5 @@ if (parts.includes('shapes') || projects) {
 }
 if (parts.includes('scale')) compareScales(settings);
 if (parts.includes('ways')) await timeWaysIn(settings);
+if (parts.includes('verify')) timeVerify(settings);
 if (parts.includes('install')) compareInstalls(rounds);

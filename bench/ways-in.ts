@@ -46,6 +46,15 @@ const WAYS: Record<string, (draft: Draft) => Cost> = {
   jscodeshift: node(...JSCODESHIFT, 'src'),
 };
 
+/** Once each, since it installs, compiles and starts both servers. */
+export function timeVerify({ seed }: Settings): void {
+  startTable('`--verify --dry-run`', ['Shape', 'CPU, s', 'Wall, s']);
+  for (const shape of ['small', 'wide'] as const) {
+    const { cpu, wall } = node(BIN, '--verify', '--dry-run', '--entry', 'src/index.ts')(generate(shape, seed));
+    printRow([`\`${shape}\``, cpu, wall]);
+  }
+}
+
 export async function timeWaysIn({ seed, rounds }: Settings): Promise<void> {
   const drafts = SHAPES.map((shape) => generate(shape, seed));
   const columns = SHAPES.map((shape) => `\`${shape}\``);

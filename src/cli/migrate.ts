@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import type { Plan } from '../core/plan.js';
 import { UsageError } from '../core/usage-error.js';
 import { printable } from '../report/escape.js';
@@ -24,6 +25,8 @@ async function makePlan(paths: string[], options: MigrateOptions, mayWrite: bool
     await recoverProject(workspace.root);
     workspace = loadWorkspace({ paths, ignore });
   }
+  // Planning ends before inlined code pays for its compilation, which takes a quarter of the CPU time.
+  setFlagsFromString('--no-turbo-inlining');
   return withProgress((onProgress) => planMigration(workspace, { only, skip, zod, partial, stateless, onProgress }));
 }
 

@@ -111,12 +111,18 @@ export function runCli(cwd: string, args: string[] = [], options: { input?: stri
   return spawnSync(process.execPath, [BIN, ...args], { cwd, encoding: 'utf8', input: options.input, env });
 }
 
+const results = new Map<string, Files>();
+
 /** What the command itself makes of the files: the result that every other front end must match. */
 export function migrated(files: Files = NOTES, args: string[] = []) {
-  const root = createFolder(files);
-  const { status, stdout, stderr } = runCli(root, args);
-  if (status !== 0) throw new Error(`The command exited with ${status}\n${stdout}${stderr}`);
-  return readFiles(root);
+  const key = JSON.stringify([files, args]);
+  if (!results.has(key)) {
+    const root = createFolder(files);
+    const { status, stdout, stderr } = runCli(root, args);
+    if (status !== 0) throw new Error(`The command exited with ${status}\n${stdout}${stderr}`);
+    results.set(key, readFiles(root));
+  }
+  return { ...results.get(key) };
 }
 
 /** The result of a front end that cannot change manifests. */
