@@ -32,7 +32,6 @@ const mcpHandler = withHeaderChecks(
     allowedOrigins: ['https://app.example'],
   }),
 );
-
 const handleMcp = toNodeHandler(mcpHandler);
 
 app.post('/mcp', async (req, res) => {

@@ -39,6 +39,7 @@ const CALLS_BACK = /^(forEach|map|flatMap|filter|find|findLast|findIndex|some|ev
 /** Methods of strings, lists and maps that only read. */
 const READS =
   /^(at|bind|concat|endsWith|entries|flat|get|has|includes|indexOf|join|keys|localeCompare|match|pad\w+|repeat|replace(All)?|slice|split|startsWith|substring|test|to(LowerCase|UpperCase|String|Fixed|Reversed)|trim\w*|values|charAt)$/;
+const COPIES = /^(structuredClone|parse|from|fromEntries|create|slice|concat|map|filter)$/;
 const PURE_GLOBAL =
   /^\.((Object|JSON|Array|String|Number|Boolean|Symbol|RegExp|URL|URLSearchParams|Map|Set|WeakMap|WeakSet|Buffer|Intl|\w*Error)\b|Math\.(?!random)|Promise\.(all|resolve)|structuredClone|parse(Int|Float)|isNaN|(en|de)codeURI|process\.cwd)/;
 const PURE_MODULE = /^(node:)?(path|url|os|util|module)$|^zod-to-json-schema$|^(valibot|arktype)$/;
@@ -152,13 +153,15 @@ export class Audit {
     if (this.mayHoldState(node)) this.made.push(node);
     const target = targetOf(node);
     if (target && !this.isOwn(target)) this.problems.push({ at: node, kind: 'effect' });
-    if (isLog(node)) this.problems.push({ at: node, kind: 'log' });
-    else if (isInvocation(node)) this.invoke(node);
+    // The log of a failure is due each time that it fails.
+    if (isLog(node) && !ts.findAncestor(node, ts.isCatchClause)) this.problems.push({ at: node, kind: 'log' });
+    if (isInvocation(node) && !isLog(node)) this.invoke(node);
     ts.forEachChild(node, (child) => this.visit(child));
   }
 
   private mayHoldState(node: ts.Node): boolean {
-    if (ts.isNewExpression(node)) return /^(Weak)?(Map|Set)$|^Array$/.test(calleeName(node));
+    if (ts.isNewExpression(node)) return !this.trace.sdk(node, /^\w+$/) && !isServer(this.trace, node);
+    if (ts.isCallExpression(node)) return COPIES.test(calleeName(node)) && holderGiven(node) !== undefined;
     if (!ts.isObjectLiteralExpression(node) && !ts.isArrayLiteralExpression(node)) return false;
     let outer = outermost(node);
     while (ts.isPropertyAssignment(outer.parent) || ts.isArrayLiteralExpression(outer.parent))
@@ -176,7 +179,7 @@ export class Audit {
     const holder = isReference(root) ? holderOf(root) : undefined;
     if (!holder) return !ts.isIdentifier(root);
     const { declaration } = holder;
-    if (!this.isEager(declaration)) return false;
+    if (!this.isEager(declaration) || this.isSkipped(declaration)) return false;
     if (root === target && depth === 0) return true;
     // A parameter or an alias may hold something from outside.
     if (!ts.isParameter(declaration))
@@ -199,7 +202,7 @@ export class Audit {
     const callees = this.trace
       .values(isIndirect ? receiver : call.expression)
       .flatMap((it) => (it.kind === 'module' ? this.trace.expand(this.trace.member([it], 'default')) : it))
-      .filter(({ kind }) => kind !== 'primitive' && kind !== 'declared');
+      .filter((it) => it.kind !== 'primitive' && it.kind !== 'declared' && !isOverload(it));
     const functions = nodesOf(callees, isFunction);
     const classes = nodesOf(callees, ts.isClassLike);
     for (const fn of functions) this.enter(fn);
@@ -223,6 +226,10 @@ export class Audit {
         (isMethod && (CALLS_BACK.test(name) || READS.test(name)) && !isForeign);
     if (!isHarmless) this.problems.push({ at: call, kind: 'effect' });
   }
+}
+
+function isOverload(value: Value): boolean {
+  return value.kind === 'node' && ts.isFunctionLike(value.node) && !isFunction(value.node);
 }
 
 function isPure(value: Value): boolean {

@@ -187,7 +187,19 @@ export function lateChanges({ trace }: Unit, audit: Audit): Refusal[] {
   const updates = registrations.flatMap((call) => calledOn(call, /^(enable|disable|update|remove)$/));
   const advice =
     "Keep the choice outside the server, and let the factory register by it. In 2026-07-28, announce a change with the handler's `notify`.";
-  return [...registrations, ...updates]
+  const keyed = audit.servers
+    .flatMap((server) => trace.uses(server))
+    .filter(
+      ({ parent }) =>
+        ts.isCallExpression(parent) &&
+        isAccess(parent.expression) &&
+        /^(get|set|has|add)$/.test(calleeName(parent)) &&
+        audit.isInHandler(parent),
+    );
+  const lost = keyed.map(
+    (at) => new Refusal(at, 'This keeps state by the server, and each request would have another', SESSION_STATE),
+  );
+  const changes = [...registrations, ...updates]
     .filter((call) => audit.isInHandler(call))
     .map(
       (call) =>
@@ -197,4 +209,5 @@ export function lateChanges({ trace }: Unit, audit: Audit): Refusal[] {
           advice,
         ),
     );
+  return [...changes, ...lost];
 }

@@ -11,12 +11,13 @@ import {
   propertyOf,
   propertyValue,
   receiverOf,
+  unwrap,
 } from '../core/syntax.js';
 import type { Unit } from '../core/unit.js';
 import { declarationsOf } from '../trace/scope.js';
 import type { Tracer } from '../trace/tracer.js';
 import { nodesOf } from '../trace/values.js';
-import { callsOf } from './holders.js';
+import { callsOf, holderOf, valuesOf } from './holders.js';
 import { functionsAround, rootOf } from './shapes.js';
 
 export type TransportKind = 'stdio' | 'node' | 'web' | 'sse';
@@ -74,6 +75,13 @@ export function transportsOf({ documents, project, trace }: Unit): Pick<Connecti
     });
 }
 
+/** The tracer takes fields of one name and type for the same. A variable with its own `new` is known better. */
+function mayHold(use: ts.Node, creation: ts.NewExpression): boolean {
+  const holder = holderOf(use);
+  const own = (holder ? valuesOf(holder) : []).map(unwrap).filter(ts.isNewExpression);
+  return own.length === 0 || own.includes(creation);
+}
+
 export function connectionsOf(unit: Unit): Connection[] {
   const { trace } = unit;
   return unit.fact(transportsOf).flatMap((transport) =>
@@ -81,7 +89,9 @@ export function connectionsOf(unit: Unit): Connection[] {
       const call = use.parent;
       if (!ts.isCallExpression(call) || call.arguments[0] !== use || methodName(call) !== 'connect') return [];
       const isOnV2 = trace.sdk(call.expression, /^(Mcp)?Server\.connect$/)?.v1 === false;
-      return isOnV2 && !isInTest(call) ? { ...transport, call, server: receiverOf(call) as ts.Expression } : [];
+      return isOnV2 && !isInTest(call) && mayHold(use, transport.creation)
+        ? { ...transport, call, server: receiverOf(call) as ts.Expression }
+        : [];
     }),
   );
 }
@@ -91,7 +101,7 @@ export function servingCalls(trace: Tracer, creation: ts.NewExpression): ts.Call
   return trace.uses(creation).flatMap((use) => {
     const access = accessOn(use);
     const call = access && callOf(access);
-    return call && methodName(call) === 'handleRequest' && !isInTest(call) ? call : [];
+    return call && methodName(call) === 'handleRequest' && !isInTest(call) && mayHold(use, creation) ? call : [];
   });
 }
 

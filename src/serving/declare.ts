@@ -25,6 +25,13 @@ export interface NewFunction {
   body: Code[];
 }
 
+interface NewValue {
+  value?: Code;
+  type?: () => string;
+  isReassigned?: boolean;
+  continues?: boolean;
+}
+
 export function isInClass({ item }: Place): boolean {
   return ts.isClassLike(item.parent);
 }
@@ -107,7 +114,7 @@ export function declareValue(
   rewrite: Rewrite,
   place: Place,
   names: string[],
-  { value, type, isReassigned = !value }: { value?: Code; type?: () => string; isReassigned?: boolean },
+  { value, type, isReassigned = !value, continues }: NewValue,
 ): string {
   const { item, side } = place;
   const file = rewrite.fileOf(item);
@@ -120,6 +127,7 @@ export function declareValue(
   const annotation = type && file.source.isTypeScript ? `: ${type()}` : '';
   rewrite.add(side, item, {
     code: (indent) => [keyword + name + annotation, ...(value ? [' = ', ...value(indent)] : []), file.layout.semicolon],
+    continues,
     standsApart: !isInClass(place) && side === 'before' && !rewrite.actions.has(item),
   });
   return isInClass(place) ? `this.${name}` : name;

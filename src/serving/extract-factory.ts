@@ -234,12 +234,11 @@ class Extraction {
     const own: Place = { item: anchor, side: 'after' };
     const method = (place: Place): Place =>
       ts.isClassLike(place.item.parent) ? memberPlace(place.item.parent, 'method') : place;
-    const candidates =
-      factories.outside.length > 0
-        ? factories.outside.map(method)
-        : owner
-          ? [memberPlace(owner, 'method'), own]
-          : [own];
+    const candidates = factories.outside
+      ? [method(factories.outside)]
+      : owner
+        ? [memberPlace(owner, 'method'), own]
+        : [own];
     const place = candidates.find(({ item }) => !firstHidden(rewrite, reads, item.parent));
     if (!place) {
       const hidden = firstHidden(rewrite, reads, (candidates[0] as Place).item.parent) as ts.Node;

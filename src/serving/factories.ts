@@ -10,10 +10,12 @@ import { firstHidden, freeNamesOf, type Place } from './declare.js';
 import { importFactory } from './exported-server.js';
 import { extractFactory } from './extract-factory.js';
 import { callsOf, declaredHolder, type Holder, holderOf, valuesOf } from './holders.js';
+import { liftOut } from './lift.js';
 import { Refusal } from './refusal.js';
 import type { Rewrite } from './rewrite.js';
 import { USED_ELSEWHERE } from './setup.js';
-import { awaits, bare } from './shapes.js';
+import { awaits, bare, isWithin } from './shapes.js';
+import type { Lifetime } from './soundness.js';
 import { type Code, quoteAt } from './statement-edits.js';
 import { argumentsFor, importedHolder, sourcesOf, supplyOf, type Trail } from './trail.js';
 
@@ -70,8 +72,19 @@ export function withSuffix(factory: Factory, suffix: Part): Factory {
   return { ...factory, call, name: undefined };
 }
 
+interface FactoryOptions {
+  /** Those of the connections that stay as they are. */
+  sparedTrails?: Trail[];
+  /** Where the factory goes, for a server that is now built within a request. */
+  outside?: Place;
+  /** How long the server lives now, if longer than that. */
+  lifetime?: Lifetime;
+}
+
 export class Factories {
   readonly audit: Audit;
+  readonly outside?: Place;
+  private readonly lifetime?: Lifetime;
   /** The calls that closed the server, outside its set-up. */
   readonly closes: ts.CallExpression[] = [];
   /** Expressions that need no server of their own any more. */
@@ -79,16 +92,17 @@ export class Factories {
   readonly holders: Set<Holder>;
   /** Those on the way to connections that stay as they are. */
   readonly spared: Set<ts.Node>;
+  private readonly lifted: ts.Node[] = [];
   private readonly known = new Map<Holder, Factory>();
 
   constructor(
     readonly rewrite: Rewrite,
     trails: Trail[],
-    sparedTrails: Trail[] = [],
-    /** Where factories go that are now built within a request, nearest first. */
-    readonly outside: Place[] = [],
+    { sparedTrails = [], outside, lifetime }: FactoryOptions,
   ) {
-    this.audit = new Audit(rewrite.unit.trace, (node) => rewrite.isGone(node));
+    this.outside = outside;
+    this.lifetime = lifetime;
+    this.audit = new Audit(rewrite.unit.trace, (node) => rewrite.isGone(node) || isWithin(node, this.lifted));
     this.consumed = new Set(trails.flatMap(({ expressions }) => [...expressions]));
     this.holders = new Set(trails.flatMap(({ links }) => links.map(({ holder }) => holder)));
     this.spared = new Set(
@@ -112,6 +126,7 @@ export class Factories {
     if (supply.kind === 'accessor') this.openAccessor(supply.returned);
     else {
       this.assertFresh(node);
+      if (this.lifetime) this.lifted.push(...liftOut(this.rewrite, node, this.lifetime));
       this.audit.run(node);
     }
     return this.quoting(node, awaits(expression));

@@ -58,17 +58,18 @@ function convertLongLived(rewrite: Rewrite, group: Served[], findings: Findings)
   const stdio = new Map(
     group.filter(({ kind }) => kind === 'stdio').map((served) => [served, removeStdioTransport(rewrite, served)]),
   );
+  const lifetime = routes.length > 0 ? 'process' : 'stdio';
   const factories = new Factories(
     rewrite,
     group.map(({ trail }) => trail),
+    { lifetime },
   );
   const { audit } = factories;
   findings.audits.push(audit);
   const factoryOf = new Map(group.map((served) => [served, factories.at(served.server)]));
   findings.refusals.push(
-    ...(routes.length > 0
-      ? [...objectionsTo(audit, 'process'), ...lateChanges(rewrite.unit, audit)]
-      : objectionsTo(audit, 'stdio')),
+    ...objectionsTo(audit, lifetime),
+    ...(routes.length > 0 ? lateChanges(rewrite.unit, audit) : []),
   );
 
   const inRequest = factories.closes.filter((call) => routes.some(({ removal }) => isWithin(call, removal.routes)));

@@ -73,7 +73,7 @@ export function serveFromRoute(rewrite: Rewrite, route: HttpRoute, mayHoist: boo
   const { shutdowns } = removal;
   for (const place of mayHoist ? route.places(shutdowns) : []) {
     const refusal = rewrite.tentatively(() => {
-      const factories = new Factories(rewrite, [served.trail], [], [place]);
+      const factories = new Factories(rewrite, [served.trail], { outside: place });
       const factory = factories.at(served.server);
       if (!reaches(rewrite, factory, place.item.parent)) throw new Refusal(served.call, OUT_OF_REACH);
       const [inRequest, outside] = [true, false].map((wanted) =>

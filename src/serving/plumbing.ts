@@ -3,6 +3,7 @@ import { ts } from 'ts-morph';
 import {
   accessedName,
   assignedTo,
+  callOf,
   contains,
   enclosingFunction,
   functionReturning,
@@ -10,14 +11,25 @@ import {
   isFunction,
   isInvocation,
   methodName,
+  outermost,
   receiverOf,
   unwrap,
 } from '../core/syntax.js';
 import type { Unit } from '../core/unit.js';
-import { type Connection, requestScopeOf } from './connections.js';
-import { declaredHolder, type Holder, holderGiven, holderOf, holderOfFunction, valuesOf } from './holders.js';
+import { type Connection, requestScopeOf, routesOf } from './connections.js';
+import {
+  declaredHolder,
+  functionOf,
+  type Holder,
+  holderGiven,
+  holderOf,
+  holderOfFunction,
+  isExported,
+  outsideReferences,
+  valuesOf,
+} from './holders.js';
 import { namesSessionHeader } from './session-signs.js';
-import { ancestorsOf, bare, calleeName, isLog, nodesIn, rootOf, targetOf } from './shapes.js';
+import { ancestorsOf, bare, calleeName, functionsAround, isLog, isTimer, nodesIn, rootOf, targetOf } from './shapes.js';
 
 const BOOKKEEPING = /^(get|has|keys|values|entries|set|add|push|delete|clear|map|forEach|catch|close)$/;
 const HARMLESS = /^(Object\.(keys|values|entries|hasOwn)|Array\.from|Promise\.all(Settled)?|Date\.now|Date|String)$/;
@@ -49,6 +61,8 @@ export class Plumbing {
   readonly transport?: Holder;
   /** A function that makes the transport and returns it. */
   opener?: Holder;
+  /** The arguments for the parameters among the holders. */
+  private readonly handedOver: ts.Node[] = [];
 
   constructor(
     private readonly unit: Unit,
@@ -57,7 +71,11 @@ export class Plumbing {
     this.transport = holderGiven(connection.creation);
     if (this.transport) this.holders.add(this.transport);
     for (const store of nodesIn(connection.creation).flatMap((it) => storeOf(it) ?? [])) this.addMap(store.map);
-    for (const holder of this.holders) for (const reference of holder.references) this.follow(reference);
+    // Each new holder can show more of the code to be plumbing.
+    for (let size = 0; size < this.holders.size; ) {
+      size = this.holders.size;
+      for (const reference of this.references) this.follow(reference);
+    }
   }
 
   get references(): ts.Node[] {
@@ -86,14 +104,15 @@ export class Plumbing {
     return this.references.some((reference) => contains(node, reference));
   }
 
-  /** The stores that put another transport into one of the maps. */
-  foreignStores(): ts.Node[] {
-    return [...this.maps]
+  /** The places that put something else into a map or a parameter of the plumbing. */
+  strangers(): ts.Node[] {
+    const stores = [...this.maps]
       .flatMap(({ references }) => references.flatMap(ancestorsOf))
       .filter((it) => {
         const value = storeOf(it)?.value;
         return value && !this.isMentionedIn(value) && this.unit.trace.sdk(value, /Transport$/);
       });
+    return [...stores, ...this.handedOver.filter((it) => !this.owns(it))];
   }
 
   /** Whether running `root` changes nothing but the plumbing, and the log. */
@@ -130,11 +149,15 @@ export class Plumbing {
     const [name, [first, second] = []] = [calleeName(call), call.arguments];
     const callee = holderOf(call.expression);
     if (call === this.connection.call || HARMLESS.test(call.expression.getText())) return true;
+    if (/^(set|clear)(Interval|Timeout)$/.test(name)) return !!first && (isFunction(first) || this.owns(first));
+    if (name === 'unref') return true;
     if (callee) return this.holders.has(callee);
     if (name === 'close' && trace.sdk(call.expression, /^((Mcp)?Server|\w+Transport)\.close$/)) return true;
     if (/^(setHeader|header|set)$/.test(name) && first && namesSessionHeader(trace, first)) return true;
     if (/^on(ce)?$/.test(name) && first && second && /^.(close|finish).$/.test(first.getText())) {
-      const isQuiet = isFunction(second) ? !nodesIn(second).some(isLog) : this.owns(second);
+      const isQuiet = isFunction(second)
+        ? !nodesIn(second).some((it) => isLog(it) && !this.isMentionedIn(it))
+        : this.owns(second);
       return isQuiet && requestScopeOf(this.unit, call) !== undefined;
     }
     const root = rootOf(call);
@@ -166,10 +189,27 @@ export class Plumbing {
       }
       for (const holder of this.receiversOf(node)) this.holders.add(holder);
     }
-    // A clean-up function of the route, as in `const done = () => transport.close()`.
-    const fn = enclosingFunction(reference);
-    const named = fn && !ts.isClassLike(fn.parent) && requestScopeOf(this.unit, fn) && holderOfFunction(fn);
-    if (named && this.isInert(fn)) this.holders.add(named);
+    this.followIntoHelper(reference);
+    const timer = ancestorsOf(reference).find(isTimer);
+    for (const holder of timer && this.isInert(timer) ? this.receiversOf(timer) : []) this.holders.add(holder);
+    // A function that requests use for nothing else, as in `const done = () => transport.close()`.
+    const fn = functionsAround(reference).find((it) => holderOfFunction(it));
+    const named = fn && !ts.isConstructorDeclaration(fn) && holderOfFunction(fn);
+    if (!named || isExported(named) || this.unit.fact(routesOf).has(fn) || !requestScopeOf(this.unit, reference))
+      return;
+    if (named.references.length > 0 && this.isInert(fn) && outsideReferences(this.unit.trace, named).length === 0)
+      this.holders.add(named);
+  }
+
+  private followIntoHelper(argument: ts.Node): void {
+    const call = outermost(argument).parent;
+    const helper = ts.isCallExpression(call) ? holderOf(call.expression) : undefined;
+    const index = ts.isCallExpression(call) ? call.arguments.indexOf(outermost(argument) as ts.Expression) : -1;
+    const parameter = helper && functionOf(helper)?.parameters[index];
+    const holder = parameter && declaredHolder(parameter);
+    if (!holder || isLog(call)) return;
+    this.holders.add(holder);
+    this.handedOver.push(...helper.references.map((it) => callOf(it)?.arguments[index] ?? it));
   }
 
   private receiversOf(value: ts.Node): Holder[] {

@@ -1,15 +1,23 @@
 // Removes the transports of one connection from the routes, with everything that served only to keep them.
 import { ts } from 'ts-morph';
-import { contains, enclosingFunction, type FunctionNode } from '../core/syntax.js';
+import { contains, type FunctionNode, isFunction } from '../core/syntax.js';
 import { lookUp } from '../trace/scope.js';
 import { requestScopeOf } from './connections.js';
-import { declaredHolder, functionOf, holderGiven, isExported, namesDeclaredBy, outsideReferences } from './holders.js';
+import {
+  declaredHolder,
+  functionOf,
+  holderGiven,
+  holderOf,
+  isExported,
+  namesDeclaredBy,
+  outsideReferences,
+} from './holders.js';
 import { Plumbing } from './plumbing.js';
 import { replacePromise } from './promises.js';
 import { Refusal } from './refusal.js';
 import type { Rewrite } from './rewrite.js';
 import { isNeverPost, SessionBranches } from './session-branches.js';
-import { initializeTest, readsSessionHeader } from './session-signs.js';
+import { initializeTest, readsSessionHeader, SESSION_COUNT } from './session-signs.js';
 import { closeCallOn } from './setup.js';
 import {
   ancestorsOf,
@@ -17,6 +25,7 @@ import {
   functionsAround,
   isLog,
   isOnlyLogged,
+  isTimer,
   isWithin,
   itemOf,
   nodesIn,
@@ -26,7 +35,6 @@ import { SESSION_STATE } from './soundness.js';
 import type { Served } from './trail.js';
 
 const NEW_ID = /^(\w+ (\?\?|\|\|) )?(\w+\.)?(randomUUID|uuid(v4)?|v4|nanoid)\(\)$/;
-const SESSION_COUNT = /^(Object\.keys\([\w.#]+\)\.length|[\w.#]+\.size)$/;
 
 export class PlumbingRemoval {
   readonly plumbing: Plumbing;
@@ -49,7 +57,7 @@ export class PlumbingRemoval {
     );
     const [obstacle] = [
       ...escapes,
-      ...plumbing.foreignStores(),
+      ...plumbing.strangers(),
       ...(plumbing.servingCalls.length === 0 ? [served.creation] : []),
     ];
     if (obstacle)
@@ -101,13 +109,7 @@ export class PlumbingRemoval {
       (it) => SESSION_COUNT.test(it.getText()) && ts.isPropertyAssignment(it.parent),
     );
     if (statement) {
-      const closes = nodesIn(statement).some(
-        (it) =>
-          ts.isCallExpression(it) &&
-          calleeName(it) === 'close' &&
-          !ts.isBinaryExpression(enclosingFunction(it)?.parent ?? it),
-      );
-      if (closes && !isWithin(statement, this.routes) && !contains(statement, this.served.creation))
+      if (!isWithin(statement, this.routes) && !contains(statement, this.served.creation) && this.closesNow(statement))
         this.addShutdown(statement);
       rewrite.drop(statement);
     } else if (count) {
@@ -126,6 +128,18 @@ export class PlumbingRemoval {
     }
   }
 
+  /** Whether running `root` closes a transport at once, and not from a timer or a callback that it leaves behind. */
+  private closesNow(root: ts.Node): boolean {
+    if (ts.isClassElement(root) || ts.isFunctionLike(root) || ts.isVariableStatement(root)) return false;
+    const isLater = (it: ts.Node): boolean =>
+      contains(root, it) && (isTimer(it) || (isFunction(it) && ts.isBinaryExpression(it.parent)));
+    const closes = (call: ts.CallExpression): boolean => {
+      const helper = holderOf(call.expression);
+      return helper ? /\.close\(/.test(helper.declaration.getText()) : calleeName(call) === 'close';
+    };
+    return nodesIn(root).some((it) => ts.isCallExpression(it) && closes(it) && !ancestorsOf(it).some(isLater));
+  }
+
   /** The innermost statement near `reference` that is more than plumbing. */
   private culpritAround(reference: ts.Node): ts.Node {
     const inner = nodesIn(itemOf(reference)).filter((it) => ts.isExpressionStatement(it) && !this.plumbing.isInert(it));
@@ -135,7 +149,9 @@ export class PlumbingRemoval {
   private isRemovable(node: ts.Node): boolean {
     const { plumbing, served } = this;
     const holders =
-      ts.isPropertyDeclaration(node) || ts.isFunctionDeclaration(node) ? [declaredHolder(node)] : namesDeclaredBy(node);
+      ts.isPropertyDeclaration(node) || ts.isMethodDeclaration(node) || ts.isFunctionDeclaration(node)
+        ? [declaredHolder(node)]
+        : namesDeclaredBy(node);
     if (holders.length > 0) {
       const isMap = holders.every((it) => it && plumbing.maps.has(it));
       return (
@@ -167,10 +183,7 @@ export class PlumbingRemoval {
       (ts.isIdentifier(it) &&
         lookUp(it.text, it, 'value').some((found) => ts.isParameter(found) && !contains(statement, found)) &&
         !isOnlyLogged(it));
-    const isTimed = ancestorsOf(statement).some(
-      (it) => ts.isCallExpression(it) && /^set(Interval|Timeout)$/.test(calleeName(it)),
-    );
-    if (isTimed || nodesIn(statement).some(isChoice))
+    if (ancestorsOf(statement).some(isTimer) || nodesIn(statement).some(isChoice))
       throw new Refusal(
         statement,
         'This ends some of the sessions, and there would be none',

@@ -4,12 +4,12 @@ import type { FileContext } from '../core/file-context.js';
 import { importListOf } from '../core/import-lists.js';
 import type { Layout } from '../core/layout.js';
 import { type Source, sourceOf } from '../core/source.js';
-import { contains, isAccess, keyOf, loadedSpecifier, unwrap } from '../core/syntax.js';
+import { contains, isInvocation, keyOf, loadedSpecifier, unwrap } from '../core/syntax.js';
 import type { Unit } from '../core/unit.js';
 import { isNameTaken, lookUp } from '../trace/scope.js';
 import { declaredHolder, isExported, outsideReferences } from './holders.js';
 import { Refusal } from './refusal.js';
-import { ancestorsOf, isWithin, itemOf, itemsOf, nodesIn } from './shapes.js';
+import { ancestorsOf, isWithin, itemOf, itemsOf, nodesIn, targetOf } from './shapes.js';
 import { type Action, type Addition, type Changes, editsIn } from './statement-edits.js';
 
 /** The context of the file that a node is in. */
@@ -29,7 +29,9 @@ function soleDeclaration(item: ts.Node, layout: Layout): ts.NamedDeclaration | u
   const value = variable?.initializer && unwrap(variable.initializer);
   if (!value || another) return undefined;
   const isPlain =
-    ts.isLiteralExpression(value) || ts.isFunctionLike(value) || isAccess(value) || loadedSpecifier(value);
+    ts.isFunctionLike(value) ||
+    loadedSpecifier(value) ||
+    !nodesIn(value).some((it) => isInvocation(it) || ts.isAwaitExpression(it) || targetOf(it));
   return isPlain ? variable : undefined;
 }
 

@@ -85,7 +85,7 @@ export class HttpRoute {
       ? `${name}.fetch`
       : isReassigned
         ? undefined
-        : declareValue(rewrite, place, ['handleMcp'], { value: adapted() });
+        : declareValue(rewrite, place, ['handleMcp'], { value: adapted(), continues: name !== undefined });
     for (const call of this.removal.serving) {
       if (callee && !isWeb && this.mountDirectly(call, callee, place)) continue;
       rewrite.replace(call.expression, ...(callee ? [callee] : adapted()('')));

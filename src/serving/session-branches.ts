@@ -136,11 +136,8 @@ export class SessionBranches {
   /** A branch may go if it turns a request away for its session, or does nothing but serve it. */
   private assertDisposable(branch: readonly ts.Node[], keptTexts: Set<string>): void {
     const nodes = branch.flatMap(nodesIn);
-    const statuses = nodes.flatMap((it) => numberOf(it) ?? []).filter((it) => it >= 400 && it < 500);
     const isRejection =
-      (statuses.length > 0
-        ? statuses.every((it) => it === 400 || it === 404 || it === 405)
-        : branch.some(ts.isThrowStatement)) &&
+      (nodes.some((it) => /^[45]\d\d$/.test(String(numberOf(it)))) || branch.some(ts.isThrowStatement)) &&
       !this.serving.some((call) => isWithin(call, branch)) &&
       !nodes.some(
         (it) =>

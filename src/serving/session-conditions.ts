@@ -17,7 +17,7 @@ import type { Tracer } from '../trace/tracer.js';
 import { nodesOf } from '../trace/values.js';
 import { holderOf } from './holders.js';
 import type { Plumbing } from './plumbing.js';
-import { initializeTest, readsSessionHeader } from './session-signs.js';
+import { initializeTest, readsSessionHeader, SESSION_COUNT } from './session-signs.js';
 import { bare, calleeName, isWritten, nodesIn } from './shapes.js';
 
 const { SyntaxKind } = ts;
@@ -65,6 +65,10 @@ export class SessionConditions {
       if (/^Array\.isArray\(/.test(node.condition.getText())) return no;
       return test === undefined ? undefined : test ? yes : no;
     }
+    // A limit on the number of sessions is never reached.
+    const isLimit = isOperation(node, SyntaxKind.GreaterThanEqualsToken, SyntaxKind.GreaterThanToken);
+    if (isLimit && SESSION_COUNT.test(node.left.getText()) && this.plumbing.isMentionedIn(node.left))
+      return sign(false);
     if (ts.isBinaryExpression(node)) return this.truthOfOperation(node, path, of);
     const holder = holderOf(node);
     if (holder) {

@@ -5,6 +5,7 @@ import type { Tracer } from '../trace/tracer.js';
 import { nodesOf } from '../trace/values.js';
 import { calleeName } from './shapes.js';
 
+export const SESSION_COUNT = /^(Object\.keys\([\w.#]+\)\.length|[\w.#]+\.size)$/;
 const HEADER = /^mcp-session-id$/i;
 
 export function namesSessionHeader(trace: Tracer, node: ts.Node): boolean {

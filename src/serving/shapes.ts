@@ -146,3 +146,7 @@ export function awaits(node: ts.Node): boolean {
 export function exits(statement: ts.Node): boolean {
   return ts.isReturnStatement(statement) || ts.isThrowStatement(statement);
 }
+
+export function isTimer(node: ts.Node): boolean {
+  return ts.isCallExpression(node) && /^set(Interval|Timeout)$/.test(calleeName(node));
+}

@@ -3,6 +3,7 @@ import { ts } from 'ts-morph';
 import { type Edit, type Part, type Quote, replace, type Span, spanOf } from '../core/edits.js';
 import type { Layout } from '../core/layout.js';
 import { sourceOf } from '../core/source.js';
+import { functionOf, namesDeclaredBy } from './holders.js';
 import { itemsOf } from './shapes.js';
 
 /** Code for a line that starts at `indent`. */
@@ -12,6 +13,8 @@ export interface Addition {
   code: Code;
   /** Whether it has blank lines around it. */
   standsApart?: boolean;
+  /** Whether it follows the addition before it with no blank line. */
+  continues?: boolean;
 }
 
 export type Action =
@@ -102,12 +105,19 @@ class Lines {
       this.keep({ start, end: chunk.start }, text);
       this.wantsBlank ||= followsBlankLine(item, layout);
     }
-    for (const { code, standsApart } of changes.before.get(item) ?? []) this.add(code(indent), standsApart);
+    for (const { code, standsApart, continues } of changes.before.get(item) ?? []) {
+      if (continues) this.wantsBlank = false;
+      this.add(code(indent), standsApart && !continues);
+      this.wantsBlank = standsApart === true;
+    }
     if (!action) this.add([quoteAt(chunk, indent, layout)]);
     else if (action.kind !== 'move') {
       this.wantsBlank ||= action.kind === 'swap' && action.standsApart === true;
-      this.keep({ start: chunk.start, end: item.getStart() }, text, changes.staleComment);
-      this.keep({ start: item.end, end: chunk.end }, text, changes.staleComment);
+      // What describes a function, or stands behind a statement, is about that alone.
+      const isOwn = changes.staleComment && action.kind === 'drop' ? /./ : changes.staleComment;
+      const isFunction = ts.isFunctionLike(item) || namesDeclaredBy(item).some(functionOf);
+      this.keep({ start: chunk.start, end: item.getStart() }, text, isFunction ? isOwn : changes.staleComment);
+      this.keep({ start: item.end, end: chunk.end }, text, isOwn);
       if (action.kind === 'swap') {
         this.add(action.code(indent));
         this.wantsBlank = action.standsApart === true;

@@ -113,7 +113,9 @@ describe('--stateless refuses', () => {
       /open to anyone/,
     ],
     'a sweep of old sessions': [
-      sessionful('', { routes: 'setInterval(() => {\n  for (const it of transports.values()) it.close();\n}, 9);' }),
+      sessionful('', {
+        routes: 'setInterval(() => {\n  report();\n  for (const it of transports.values()) it.close();\n}, 9);',
+      }),
       'it.close',
       /some of the sessions/,
     ],
@@ -128,7 +130,7 @@ describe('--stateless refuses', () => {
       /opens a session/,
     ],
     'a start-up message in the factory': [
-      `${builder("console.error('Starting');")}\n${stdio('build()')}`,
+      `${builder("console.error('Starting', server);")}\n${stdio('build()')}`,
       'Starting',
       /runs once,/,
     ],
@@ -164,7 +166,9 @@ describe('--stateless refuses', () => {
 });
 
 describe('a shared server is reported', () => {
-  const shared = (setup: string) => `${builder(setup)}\nconst server = build();\n${perRequest('server')}`;
+  // With a second caller, nothing can move out of the function.
+  const shared = (setup: string) =>
+    `${builder(setup)}\nexport const spare = () => build();\nconst server = build();\n${perRequest('server')}`;
   const cases: Record<string, Case> = {
     'if its factory keeps state': [shared(`const notes = [];\n${tool('notes.push(1);')}`), 'push', /would not have/],
     'if its factory has an effect': [shared('pool.connect();'), 'pool', /runs once,/],

@@ -30,7 +30,10 @@ function convertGroup(conversions: Conversions, group: Served[]): void {
 
   const refusals = conversions.tryTo(broken[0].call, (rewrite) => {
     const trailsOf = (list: Served[]) => list.map(({ trail }) => trail);
-    const factories = new Factories(rewrite, trailsOf(broken), trailsOf(group.filter((it) => !broken.includes(it))));
+    const factories = new Factories(rewrite, trailsOf(broken), {
+      sparedTrails: trailsOf(group.filter((it) => !broken.includes(it))),
+      lifetime: 'process',
+    });
     const sites = [...new Set(servers.values())];
     for (const use of sites.flatMap(companionsOf)) factories.consumed.add(use);
     for (const served of transports) serveEachRequest(factories, served);
