@@ -95,7 +95,8 @@ class Extraction {
         rewrite.actions.set(parent, { kind: 'unwrap', kept: statementsOf((parent as ts.IfStatement).thenStatement) });
       if (value) this.dropDeclaration(making);
     }
-    const isInPlace = !isPublished && this.outsiders.length === 0 && sinks.every((it) => reaches(rewrite, base, it));
+    const isInPlace =
+      !isPublished && !base.isEdited && this.outsiders.length === 0 && sinks.every((it) => reaches(rewrite, base, it));
     if (statements.length === 0 && (value ? isInPlace : !this.keepsServer)) {
       if (making && !this.keepsServer) rewrite.drop(making);
       return base;
@@ -207,7 +208,7 @@ class Extraction {
     const type = this.typeName();
     const reads = [...base.reads, ...freeNamesOf(statements)].filter((it) => holderOf(it) !== holder);
     this.assertSettled(reads);
-    const isAsync = base.isAsync || statements.some(awaits);
+    const isAsync = base.isAsync || statements.some(awaits) || (!!this.value && !base.isEdited && awaits(this.value));
     const body = this.body(local, making, statements);
     passServer(rewrite, helpers, local, type);
     if (owner) for (const it of holder.references) if (isWithin(it, inside)) rewrite.replace(it, local);

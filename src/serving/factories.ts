@@ -10,11 +10,11 @@ import { firstHidden, freeNamesOf, type Place } from './declare.js';
 import { importFactory } from './exported-server.js';
 import { extractFactory } from './extract-factory.js';
 import { callsOf, declaredHolder, type Holder, holderOf, valuesOf } from './holders.js';
-import { liftOut } from './lift.js';
+import { liftArguments, liftOut } from './lift.js';
 import { Refusal } from './refusal.js';
 import type { Rewrite } from './rewrite.js';
 import { USED_ELSEWHERE } from './setup.js';
-import { awaits, bare, isWithin } from './shapes.js';
+import { bare, isWithin } from './shapes.js';
 import type { Lifetime } from './soundness.js';
 import { type Code, quoteAt } from './statement-edits.js';
 import { argumentsFor, importedHolder, sourcesOf, supplyOf, type Trail } from './trail.js';
@@ -29,6 +29,8 @@ export interface Factory {
   isAsync: boolean;
   /** The names that `call` reads. */
   reads: ts.Node[];
+  /** Whether `call` has edits inside, which are made only if its statement moves. */
+  isEdited?: boolean;
   /** Where its function is declared, if that is new. */
   place?: Place;
   /** The part of the file in which its name can be used. */
@@ -46,11 +48,13 @@ export function reaches(rewrite: Rewrite, factory: Factory, scope: ts.Node): boo
 }
 
 /** The factory as a function value. */
-export function asFunction({ call, name, reads }: Factory, indent: string): Part[] {
+export function asFunction({ call, name, reads, isEdited }: Factory, indent: string): Part[] {
   if (name) return [name];
   const parts = call(indent);
   const hasAwait = parts.some((part) =>
-    typeof part === 'string' ? /\bawait /.test(part) : reads[0] && /\bawait\b/.test(textOf(reads[0], part)),
+    typeof part === 'string'
+      ? /\bawait /.test(part)
+      : !isEdited && reads[0] && /\bawait\b/.test(textOf(reads[0], part)),
   );
   return [hasAwait ? 'async () => ' : '() => ', ...parts];
 }
@@ -123,13 +127,17 @@ export class Factories {
       const member = factory.call('').join('').replace(/^this/, '');
       return { call: () => [instance, member], isAsync: factory.isAsync, reads: freeNamesOf([instance]) };
     }
-    if (supply.kind === 'accessor') this.openAccessor(supply.returned);
-    else {
-      this.assertFresh(node);
-      if (this.lifetime) this.lifted.push(...liftOut(this.rewrite, node, this.lifetime));
-      this.audit.run(node);
+    const factory = this.quoting(node, ts.isAwaitExpression(unwrap(expression)));
+    if (supply.kind === 'accessor') {
+      this.openAccessor(supply.returned);
+      return factory;
     }
-    return this.quoting(node, awaits(expression));
+    this.assertFresh(node);
+    const { rewrite, lifetime } = this;
+    const named = lifetime ? liftArguments(rewrite, node, lifetime) : [];
+    this.lifted.push(...named, ...(lifetime ? liftOut(rewrite, node, lifetime) : []));
+    this.audit.run(node);
+    return { ...factory, isEdited: named.length > 0 };
   }
 
   private quoting(node: ts.Node, isAsync: boolean): Factory {

@@ -120,6 +120,16 @@ export function goStateless(rewrite: Rewrite, group: Served[], findings: Finding
   if (group.some(({ kind }) => kind !== 'stdio')) allowNewHeaders(rewrite, paths);
 }
 
+/** Whether `goStateless` would succeed. Nothing is changed. */
+export function canGoStateless(rewrite: Rewrite, group: Served[]): boolean {
+  const done = new Refusal((group[0] as Served).call, 'Only a trial');
+  const trial = (): never => {
+    goStateless(rewrite, group, { audits: [], refusals: [] });
+    throw done;
+  };
+  return rewrite.tentatively(trial) === done;
+}
+
 /** What the server does that would not work in 2026-07-28, leaving out what the rewrite has dropped. */
 export function blockersOf(rewrite: Rewrite, group: Served[], findings: Findings): Refusal[] {
   const links = new Set(group.map((served) => linkOf(rewrite, served)));

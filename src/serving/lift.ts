@@ -1,11 +1,11 @@
 // A function that built the one server may also have done start-up work and made state. Those move out of it.
 import { ts } from 'ts-morph';
 import { sourceOf } from '../core/source.js';
-import { contains, enclosingFunction, type FunctionNode, isFunction } from '../core/syntax.js';
+import { contains, enclosingFunction, type FunctionNode, isFunction, isInvocation, keyOf } from '../core/syntax.js';
 import { lookUp } from '../trace/scope.js';
 import { nodesOf } from '../trace/values.js';
 import { Audit } from './audit.js';
-import { firstHidden, freeNamesOf } from './declare.js';
+import { declareValue, firstHidden, freeNamesOf } from './declare.js';
 import { callsOf, holderOf, namesDeclaredBy } from './holders.js';
 import type { Rewrite } from './rewrite.js';
 import { awaits, exits, isThis, itemIn, itemOf, nodesIn } from './shapes.js';
@@ -37,17 +37,44 @@ function withWhatTheyRead({ unit }: Rewrite, fn: FunctionNode, body: ts.Block, s
   return [...needed].sort((a, b) => a.pos - b.pos);
 }
 
+function objects({ unit }: Rewrite, node: ts.Node, lifetime: Lifetime): boolean {
+  return objectionsTo(new Audit(unit.trace).run(node), lifetime).length > 0;
+}
+
+/** Gives names to the arguments that must be worked out once, and returns those arguments. */
+export function liftArguments(rewrite: Rewrite, call: ts.Node, lifetime: Lifetime): ts.Node[] {
+  const site = itemOf(call);
+  if (
+    !isInvocation(call) ||
+    ts.findAncestor(call, ts.isClassLike) ||
+    enclosingFunction(call) !== enclosingFunction(site)
+  )
+    return [];
+  const [fn] = nodesOf(rewrite.unit.trace.values(call.expression), isFunction);
+  const lifted = (call.arguments ?? []).filter(
+    (it) =>
+      !ts.isSpreadElement(it) && !isFunction(it) && !ts.isObjectLiteralExpression(it) && objects(rewrite, it, lifetime),
+  );
+  for (const argument of lifted) {
+    const wanted = keyOf(fn?.parameters[call.arguments?.indexOf(argument) ?? 0]?.name) ?? 'settings';
+    const names = [wanted, `shared${wanted[0]?.toUpperCase()}${wanted.slice(1)}`];
+    rewrite.replace(
+      argument,
+      declareValue(rewrite, { item: site, side: 'before' }, names, { value: () => [argument.getText()] }),
+    );
+  }
+  return lifted;
+}
+
 /** Returns the statements that it moved. What it cannot move is left for the audit to object to. */
 export function liftOut(rewrite: Rewrite, call: ts.Node, lifetime: Lifetime): ts.Node[] {
-  const objects = (node: ts.Node, to: Lifetime): boolean =>
-    objectionsTo(new Audit(rewrite.unit.trace).run(node), to).length > 0;
-  const fn = objects(call, lifetime) ? soleCallee(rewrite, call) : undefined;
+  const fn = objects(rewrite, call, lifetime) ? soleCallee(rewrite, call) : undefined;
   if (!fn) return [];
   const lifted = withWhatTheyRead(
     rewrite,
     fn,
     fn.body,
-    fn.body.statements.filter((it) => objects(it, lifetime)),
+    fn.body.statements.filter((it) => objects(rewrite, it, lifetime)),
   );
   const [home, site] = [itemOf(fn), itemOf(call)];
   const isSameList = site.parent === home.parent;
@@ -59,7 +86,7 @@ export function liftOut(rewrite: Rewrite, call: ts.Node, lifetime: Lifetime): ts
     const isOnTime =
       place === site
         ? !awaits(statement) || awaits(site)
-        : !objects(statement, 'stdio') && outer.every((it) => isDeclaredBefore(it, home));
+        : !objects(rewrite, statement, 'stdio') && outer.every((it) => isDeclaredBefore(it, home));
     const isFree = namesDeclaredBy(statement).every(({ name }) => lookUp(name, home.parent, 'value').length === 0);
     const isSameFile = sourceOf(place) === sourceOf(statement);
     return (

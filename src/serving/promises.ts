@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { accessOn, callOf, enclosingFunction, hasModifier, isFunction, methodName, unwrap } from '../core/syntax.js';
+import { holderOfFunction, isExported } from './holders.js';
 import type { Rewrite } from './rewrite.js';
-import { awaits, dressed, nodesIn, statementFor } from './shapes.js';
+import { awaits, dressed, itemOf, nodesIn, statementFor, statementsOf } from './shapes.js';
 import { type Code, quoteAt } from './statement-edits.js';
 
 /** The body of a `then` callback, if it can stand where the call does. */
@@ -37,6 +38,16 @@ export function replacePromise(rewrite: Rewrite, call: ts.CallExpression, code?:
   }
   const last = chain.at(-1) as ts.CallExpression;
   const statement = statementFor(last) ?? finalReturn(last);
+  const fn = enclosingFunction(call);
+  const wrapper = fn && !code && chain.length === 1 && fn.parameters.length === 0 && holderOfFunction(fn);
+  const [reference, second] = wrapper && !wrapper.owner && !isExported(wrapper) ? wrapper.references : [];
+  const outer = reference && !second && statementsOf(fn?.body).every((it) => it === statement) && callOf(reference);
+  // A function that did nothing else goes too.
+  if (outer && wrapper) {
+    rewrite.drop(itemOf(wrapper.declaration));
+    replacePromise(rewrite, outer);
+    return;
+  }
   const [then, another] = chain.slice(1).filter((link) => methodName(link) !== 'catch');
   const body = then && methodName(then) === 'then' && !another ? plainBody(then) : undefined;
   if (!statement || (then && !body)) {

@@ -197,7 +197,7 @@ export class PlumbingRemoval {
     for (const statement of this.branches.opening) {
       if (this.rewrite.isGone(statement) || !ts.isExpressionStatement(statement) || !isLog(statement.expression))
         continue;
-      if (/session|initiali[sz]|\.params\b/i.test(statement.getText())) this.rewrite.drop(statement);
+      if (/session|initiali[sz]|connect|\bnew |\.params\b/i.test(statement.getText())) this.rewrite.drop(statement);
     }
   }
 
@@ -210,9 +210,12 @@ export class PlumbingRemoval {
       if (left) throw new Refusal(left, 'This is done when a session opens, and there would be none', SESSION_STATE);
       rewrite.drop(itemOf(opener));
     }
+
+    for (const statement of [...this.routes].flatMap(nodesIn).filter(ts.isTryStatement))
+      this.dropEmptyFinally(statement);
+    for (const { body } of this.routes) this.dropFinalReturn(statementsOf(body));
     for (const statement of this.variables())
       if (rewrite.surfaced(statement) !== statement) this.assertNoClash(statement);
-    for (const { body } of this.routes) this.dropFinalReturn(statementsOf(body));
   }
 
   /** The declarations in the routes that are still where they were, last first. */
@@ -250,6 +253,16 @@ export class PlumbingRemoval {
         'This name is also used outside the branch that would be unwrapped',
         'Rename it, and run again.',
       );
+  }
+
+  private dropEmptyFinally(statement: ts.TryStatement): void {
+    const { rewrite } = this;
+    const { tryBlock, catchClause, finallyBlock } = statement;
+    if (!finallyBlock?.statements.length || rewrite.isGone(statement)) return;
+    if (!finallyBlock.statements.every((it) => rewrite.isGone(it))) return;
+    rewrite.discardInside(finallyBlock);
+    if (catchClause) rewrite.replace(statement, { start: statement.getStart(), end: catchClause.end });
+    else rewrite.actions.set(statement, { kind: 'unwrap', kept: tryBlock.statements });
   }
 
   private dropFinalReturn(statements: readonly ts.Node[], isUnwrapped = false): void {

@@ -164,7 +164,10 @@ export class Rewrite implements Changes {
     const isHere = (node: ts.Node): boolean => sourceOf(node) === source;
     const parents = [this.actions, this.before, this.after]
       .flatMap((map) => [...map.keys()])
-      .filter((item) => isHere(item) && this.surfaced(item) === item && !this.isGone(item.parent))
+      .filter(
+        (item) =>
+          isHere(item) && this.surfaced(item) === item && !this.isGone(item.parent) && !this.discarded.has(item.parent),
+      )
       .map((item) => item.parent);
     return [
       ...[...new Set(parents)].flatMap((parent) => editsIn(parent, this, this.layoutOf(parent))),

@@ -55,7 +55,9 @@ export class HttpRoute {
     const all = [...former.filter(isAfterFactory), ...own, ...(route ? placesOutside(route) : [])];
     const fitting = all.filter(
       ({ item }) =>
-        serving.every((call) => contains(item.parent, call)) && !isWithin(item, routes) && this.hasOptionsAt(item),
+        serving.every((call) => contains(item.parent, call)) &&
+        !isWithin(item.parent, routes) &&
+        this.hasOptionsAt(item),
     );
     const closable = fitting.filter(({ item }) => shutdowns.every((site) => contains(item.parent, site)));
     return [...closable, ...fitting.filter((it) => !closable.includes(it))];

@@ -33,7 +33,7 @@ export function endsEverything(place: ts.Node): boolean {
 /** Whether nothing can be served again after `place`, as it could between a `stop` and a `start`. */
 export function isFinal(trace: Tracer, place: ts.Node, depth = 0): boolean {
   const fn = enclosingFunction(place);
-  if (!fn) return true;
+  if (!fn) return depth === 0;
   const closesListener = (call: ts.CallExpression): boolean => {
     const holder = methodName(call) === 'close' ? holderOf(receiverOf(call) as ts.Node) : undefined;
     return (

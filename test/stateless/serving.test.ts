@@ -84,6 +84,15 @@ describe('--stateless', () => {
     expect(await once(child, 'exit')).toEqual([0, null]);
   });
 
+  test('a class that was stopped can be started again', async () => {
+    const text = readFileSync(join(FIXTURES, 'stateless/class-with-stop.input.ts'), 'utf8').replace(
+      /^await new .*/m,
+      "const service = new EchoService('echo');\nawait service.stop();\nawait service.start(Number(process.env.PORT));",
+    );
+    const { url } = await start(join(migrate({ 'index.ts': text }, { stateless: true }).root, 'index.ts'));
+    expect(await (await overHttp(url, '2026'))('echo', 'again')).toBe('again');
+  });
+
   test('the fields of a class stay shared, and its constructor runs once', async () => {
     const { url, output } = await start(migrated('stateless', 'class-with-stop.input.ts'));
     for (const [index, era] of ERAS.entries()) expect(await (await overHttp(url, era))('count')).toBe(`${index + 1}`);

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { Client, StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
 
 export const ERAS = ['2025', '2026'] as const;
 type Era = (typeof ERAS)[number];
@@ -46,6 +46,7 @@ export async function open(transport: Transport, era: Era = '2025') {
   const client = new Client({ name: 'test', version: '1.0.0' }, { versionNegotiation });
   clients.push(client);
   await client.connect(transport);
+  expect(client.getNegotiatedProtocolVersion()).toMatch(era);
   return async (name: string, text?: string) => {
     const { content } = await client.callTool({ name, arguments: { text } });
     return (content as { text: string }[])[0]?.text;

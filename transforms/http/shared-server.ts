@@ -1,8 +1,10 @@
 import type { ts } from 'ts-morph';
+import { isSelected } from '../../src/planner/pass.js';
 import { lateChanges } from '../../src/serving/blockers.js';
 import { connectionsOf, HTTP_TRANSPORT, isSessionless } from '../../src/serving/connections.js';
 import type { Conversions } from '../../src/serving/conversions.js';
 import { Factories } from '../../src/serving/factories.js';
+import { canGoStateless } from '../../src/serving/go-stateless.js';
 import { buildServerAt, companionsOf, serveEachRequest } from '../../src/serving/per-request.js';
 import { replacePromise } from '../../src/serving/promises.js';
 import { refuseFor } from '../../src/serving/refusal.js';
@@ -27,6 +29,9 @@ function convertGroup(conversions: Conversions, group: Served[]): void {
   }
   const broken = [...servers.keys(), ...transports];
   if (!broken[0]) return;
+  // A transport for each request would only be taken out again.
+  const goesStateless = unit.options.stateless && isSelected(unit.options, 'stateless');
+  if (transports.length > 0 && goesStateless && canGoStateless(conversions.done, group)) return;
 
   const refusals = conversions.tryTo(broken[0].call, (rewrite) => {
     const trailsOf = (list: Served[]) => list.map(({ trail }) => trail);
