@@ -103,7 +103,8 @@ export class Contexts {
       const isSpreadOver = (property: ts.Node): boolean =>
         ts.isSpreadAssignment(property) && findSdk(trace.values(property.expression), CONTEXT) !== undefined;
       const meetsReal = (use: ts.Node): boolean => {
-        const values = trace.expand(ts.isExpression(use) ? trace.shallow(use) : trace.declaration(use.parent));
+        const shallow = ts.isExpression(use) ? trace.shallow(use) : trace.declaration(use.parent);
+        const values = structuralTypes(shallow).length > 0 ? shallow : trace.expand(shallow);
         return findSdk(values, CONTEXT) !== undefined && structuralTypes(values).length === 0;
       };
       const isAdapted = structuralTypes(trace.expected(literal)).length > 0 && !this.isAskedFor(literal);

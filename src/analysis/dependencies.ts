@@ -17,12 +17,21 @@ export interface Use {
 
 const NAMES = [...Object.keys(V2_RANGES), ...Object.keys(BROUGHT_BY_V1), 'zod'];
 const MAY_IMPORT = new RegExp(`['"\`](${NAMES.map(escapeRegExp).join('|')})['"\`/]`);
+const byDocument = new WeakMap<Document, string[]>();
 const known = new WeakMap<Outcome, Map<Unit, Map<string, Use>>>();
 
 function packagesIn(text: string): string[] {
   return (MAY_IMPORT.test(text) ? specifiersIn(text) : [])
     .flatMap((specifier) => [packageNameOf(specifier), ...(PEERS[specifier] ?? [])])
     .filter((name) => NAMES.includes(name));
+}
+
+/** Kept for as long as the file stays the same, which spares an editor a search of every file on each edit. */
+function packagesOf(document: Document | undefined): string[] {
+  if (!document) return [];
+  const names = byDocument.get(document) ?? packagesIn(document.text);
+  byDocument.set(document, names);
+  return names;
 }
 
 /** The v2 packages, their peers and the packages that v1 brought along, as far as the unit imports them. */
@@ -35,11 +44,11 @@ export function packagesUsed(outcome: Outcome, unit: Unit): Map<string, Use> {
   byUnit.set(unit, used);
   const shippedBefore = new Set<string>();
   for (const path of outcome.filesOf(unit)) {
-    const [before, after] = [unit.project.workspace.read(path)?.text ?? '', outcome.textOf(path)];
-    const names = packagesIn(after);
+    const [before, after] = [unit.project.workspace.read(path), outcome.textOf(path)];
+    const names = before?.text === after ? packagesOf(before) : packagesIn(after);
     if (names.length === 0) continue;
     const isShipped = !isTestPath(path.slice(unit.pkg.folder === '.' ? 0 : unit.pkg.folder.length));
-    for (const name of isShipped ? (before === after ? names : packagesIn(before)) : []) shippedBefore.add(name);
+    for (const name of isShipped ? packagesOf(before) : []) shippedBefore.add(name);
     for (const name of names)
       used.set(name, { isShipped: isShipped || used.get(name)?.isShipped === true, isNew: true });
   }

@@ -122,6 +122,12 @@ function parseAnew({ path, text, isUtf8 }: Document): Source | Refusal {
   }
 }
 
+/** False only where the file is sure not to have the name. It parses nothing. */
+export function mayName(document: Document, name: string): boolean {
+  const parsed = parses.get(document);
+  return parsed instanceof Source ? parsed.named(name).length > 0 : document.text.includes(name);
+}
+
 export function parse(document: Document): Source | Refusal {
   let result = parses.get(document);
   if (!result) {

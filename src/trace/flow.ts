@@ -4,7 +4,6 @@ import { type Source, sourceOf } from '../core/source.js';
 import {
   ASSIGNMENTS,
   accessedName,
-  bindingKey,
   callOf,
   FALLBACKS,
   functionReturning,
@@ -23,6 +22,7 @@ import {
 } from '../core/syntax.js';
 import { CALLS_WITH_ELEMENT, GIVES_ARGUMENT, GIVES_ELEMENT, GIVES_SAME_ELEMENTS } from './calls.js';
 import { constructorsOf } from './expectations.js';
+import { Reads } from './reads.js';
 import { declarationsOf, referencesTo } from './scope.js';
 import { commonJsExportName, WHOLE_MODULE } from './symbols.js';
 import type { Tracer } from './tracer.js';
@@ -55,50 +55,34 @@ class Search {
     if (depth === 0) this.found.push(node);
   }
 
-  /** Tells whether `values` includes what `node` holds. */
-  private sameAs(node: ts.Node): (values: Value[]) => boolean {
+  private identitiesOf(node: ts.Node): Set<unknown> {
     const own = ts.isExpression(node) ? this.trace.values(node) : this.trace.declaration(node);
-    const identities = new Set(own.filter(({ kind }) => kind !== 'primitive' && kind !== 'unknown').map(identityOf));
-    return (values) => this.trace.expand(values).some((value) => identities.has(identityOf(value)));
+    return new Set(own.filter(({ kind }) => kind !== 'primitive' && kind !== 'unknown').map(identityOf));
   }
 
-  /** Finds reads by their name, and keeps those that really give what `from` holds. */
-  private readAs(name: string, from: ts.Node, depth: number, names: ts.Node[]): void {
-    if (names.length === 0) return;
-    const isSame = this.sameAs(from);
-    for (const node of names) {
-      const { parent } = node;
-      if (isAccess(parent) && parent.expression !== node) {
-        if (isSame(this.trace.shallow(parent))) this.reach(parent, depth);
-      } else if ((ts.isBindingElement(parent) && bindingKey(parent) === name) || ts.isImportSpecifier(parent)) {
-        if (isSame(this.trace.declaration(parent))) this.bind(parent, from, depth);
-      } else if (ts.isExportSpecifier(parent) && parent.parent.parent.moduleSpecifier && parent.propertyName === node) {
-        this.exportAs(parent.name.text, from, depth, sourceOf(parent));
-      }
+  /** Follows the reads that really give what `from` holds. */
+  private readAs(reads: Reads, from: ts.Node, depth: number): void {
+    for (const read of reads.isEmpty ? [] : reads.giving(this.identitiesOf(from))) {
+      if (isAccess(read)) this.reach(read, depth);
+      else if (ts.isExportSpecifier(read)) this.exportAs(read.name.text, from, depth, sourceOf(read));
+      else this.bind(read, from, depth);
     }
   }
 
   private storeAs(name: string | undefined, from: ts.Node, depth: number): void {
     if (name === undefined) return;
-    this.readAs(
-      name,
-      from,
-      depth,
-      name.startsWith('#') ? sourceOf(from).named(name) : this.trace.project.readsOf(name),
-    );
+    const { trace } = this;
+    const reads = name.startsWith('#') ? new Reads(trace, name, sourceOf(from).named(name)) : trace.reads(name);
+    this.readAs(reads, from, depth);
   }
 
   private exportAs(name: string, from: ts.Node, depth: number, source: Source): void {
     const importers = this.trace.project.importersOf(source);
-    if (name !== WHOLE_MODULE)
-      this.readAs(
-        name,
-        from,
-        depth,
-        [source, ...importers].flatMap((it) => it.named(name)),
-      );
+    const names = name === WHOLE_MODULE ? [] : [source, ...importers].flatMap((it) => it.named(name));
+    this.readAs(new Reads(this.trace, name, names), from, depth);
     if (name !== 'default' && name !== WHOLE_MODULE) return;
-    const isSame = this.sameAs(from);
+    const identities = this.identitiesOf(from);
+    const isSame = (values: Value[]): boolean => this.trace.expand(values).some((it) => identities.has(identityOf(it)));
     for (const importer of importers) {
       for (const statement of importer.tree.statements) {
         const clause = ts.isImportDeclaration(statement) ? statement.importClause : undefined;

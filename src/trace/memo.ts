@@ -42,4 +42,14 @@ export class Memo {
       return entry.result;
     };
   }
+
+  /** Tells whether what `ask` returns rests on no unfinished question, and so may be kept. */
+  watch<T>(ask: () => T): { result: T; isFinal: boolean } {
+    const outerLowest = this.lowest;
+    this.lowest = Number.POSITIVE_INFINITY;
+    const result = ask();
+    const isFinal = this.lowest >= this.depth && this.depth < MAX_NESTING;
+    this.lowest = Math.min(outerLowest, this.lowest);
+    return { result, isFinal };
+  }
 }

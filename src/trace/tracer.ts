@@ -8,6 +8,7 @@ import { expressionValues } from './expressions.js';
 import { usesOf } from './flow.js';
 import { elementOf, memberOf } from './members.js';
 import { Memo } from './memo.js';
+import { Reads } from './reads.js';
 import { deferred, distinct, findSdk, isSettled, NO_BINDINGS, type SdkValue, UNKNOWN, type Value } from './values.js';
 
 /**
@@ -15,7 +16,8 @@ import { deferred, distinct, findSdk, isSettled, NO_BINDINGS, type SdkValue, UNK
  * there where none is. It parses a file only when a question leads into it.
  */
 export class Tracer {
-  private readonly memo = new Memo();
+  readonly memo = new Memo();
+  private readonly readsByName = new Map<string, Reads>();
   private readonly beingRead: Value[] = [];
 
   /** What an expression is, with searches left for later. */
@@ -49,6 +51,13 @@ export class Tracer {
   /** What each argument of a call to `tool`, `registerTool` or one of their siblings is. */
   registration(call: ts.CallExpression): Registration | undefined {
     return this.registrations(call)[0];
+  }
+
+  /** The reads of a member with this name, anywhere in the project. */
+  reads(name: string): Reads {
+    const reads = this.readsByName.get(name) ?? new Reads(this, name, this.project.readsOf(name));
+    this.readsByName.set(name, reads);
+    return reads;
   }
 
   member(values: Value[], name: string): Value[] {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { ts } from 'ts-morph';
-import { type Name, parse, SOURCE_FILE, Source } from '../core/source.js';
+import { mayName, type Name, parse, SOURCE_FILE, Source } from '../core/source.js';
 import { type Access, assignedTo, isAccess } from '../core/syntax.js';
 import { Checker } from '../trace/checker.js';
 import { closure, ImportGraph } from './import-graph.js';
@@ -119,9 +119,9 @@ export class Project {
     let sources = this.searches.get(pattern);
     if (!sources) {
       const expression = new RegExp(pattern);
-      sources = this.documents.flatMap(({ path, text }) =>
-        text.includes(word) && expression.test(text) ? (this.source(path) ?? []) : [],
-      );
+      sources = this.documents
+        .filter((document) => mayName(document, word) && expression.test(document.text))
+        .flatMap(({ path }) => this.source(path) ?? []);
       this.searches.set(pattern, sources);
     }
     return sources;

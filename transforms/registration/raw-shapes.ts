@@ -1,9 +1,10 @@
 import { ts } from 'ts-morph';
+import { bySource } from '../../src/analysis/handlers.js';
 import { castTo } from '../../src/analysis/results.js';
 import { type Edit, replace, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
-import { isTestPath, sourceOf } from '../../src/core/source.js';
+import { isTestPath, type Source } from '../../src/core/source.js';
 import { isCast, methodName, propertyOf, receiverOf } from '../../src/core/syntax.js';
 import type { Unit } from '../../src/core/unit.js';
 import { isZod, kindsOf } from '../../src/sdk/argument-kinds.js';
@@ -39,6 +40,11 @@ function typeOnlyFix(file: FileContext, node: ts.Node): Edit[] {
   return [castTo(node, () => `Record<string, ${zodType}>${values.includes(UNDEFINED) ? ' | undefined' : ''}`)(file)];
 }
 
+function configSlotsBySource(unit: Unit): Map<Source, Slot[]> {
+  const slots = unit.fact(slotsOf).filter(({ call }) => /^(register|update)/.test(methodName(call) ?? ''));
+  return bySource(slots, ({ call }) => call);
+}
+
 export const rawShapes: Rule = {
   id: 'raw-shapes',
   summary: 'Give `registerTool()`, `registerPrompt()` and `update()` a schema, not a raw shape',
@@ -48,9 +54,7 @@ does a zod 4 shape that a test records.`,
   trigger: /\.register(Tool|Prompt)\b|\bparamsSchema\b/,
   *check(file): Iterable<Report> {
     const { trace, source, layout, unit } = file;
-    const slots = unit
-      .fact(slotsOf)
-      .filter(({ call }) => sourceOf(call) === source && /^(register|update)/.test(methodName(call) ?? ''));
+    const slots = unit.fact(configSlotsBySource).get(source) ?? [];
     const isInline = (slot: Slot): boolean => !slot.isDistant;
     const use = (slot: Slot): Parameters<typeof schemaWrapper>[2] => ({
       values: slot.values,
