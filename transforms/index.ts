@@ -19,6 +19,7 @@ import { exportStar } from './imports/export-star.js';
 import { importTypes } from './imports/import-types.js';
 import { imports } from './imports/imports.js';
 import { moduleObjects } from './imports/module-objects.js';
+import { codemodDamage } from './project/codemod-damage.js';
 import { codemodMarkers } from './project/codemod-markers.js';
 import { docs } from './project/docs.js';
 import { leftovers } from './project/leftovers.js';
@@ -52,6 +53,7 @@ import { toolTables } from './types/tool-tables.js';
 /** In the order in which they run. Imports come after the code, since its fixes decide which names are still used. */
 export const migrationRules: Rule[] = [
   v1Only,
+  codemodDamage,
   registerMethods,
   misplacedConfig,
   rawShapes,

@@ -1,7 +1,9 @@
 // Where a v1 export goes, for a given file.
+
 import type { FileContext } from '../core/file-context.js';
 import type { Report } from '../core/rule.js';
-import { findV1Export, RESULT_ONLY, v1ModuleOf } from '../sdk/v1-exports.js';
+import { isV1Specifier } from '../sdk/packages.js';
+import { findMisplaced, findV1Export, RESULT_ONLY, v1ModuleOf } from '../sdk/v1-exports.js';
 import { usesLegacyAuth } from './auth-family.js';
 
 export interface Destination {
@@ -11,8 +13,9 @@ export interface Destination {
 }
 
 export function destinationOf(file: FileContext, specifier: string, name: string): Destination | undefined {
-  const found = findV1Export(specifier, name);
-  if (!found) return undefined;
+  const isV1 = isV1Specifier(specifier);
+  const found = isV1 ? findV1Export(specifier, name) : findMisplaced(specifier, name);
+  if (!found) return isV1 ? undefined : { from: specifier, name, isType: false };
   const { home, isType, v2Name } = found;
   const authHome = (): string => (file.unit.sharedFact(usesLegacyAuth) ? 'server-legacy/auth' : 'express');
   const older =

@@ -10,7 +10,7 @@ import {
   returnedBy,
   unwrap,
 } from '../core/syntax.js';
-import { isV1Specifier } from '../sdk/packages.js';
+import { isSdkSpecifier, isV1Specifier } from '../sdk/packages.js';
 import { MOCKS_MODULE } from '../trace/doubles.js';
 import { declarationsOf } from '../trace/scope.js';
 
@@ -28,10 +28,10 @@ export interface ModuleMock {
 }
 
 export function moduleMocksIn({ source }: FileContext): ModuleMock[] {
-  return source.sdkStrings.flatMap((specifier): ModuleMock[] => {
+  const mocks = source.sdkStrings.flatMap((specifier): ModuleMock[] => {
     const argument = loadedSpecifier(specifier.parent) ? specifier.parent : specifier;
     const call = argument.parent;
-    if (!isV1Specifier(specifier.text) || !ts.isCallExpression(call) || call.arguments[0] !== argument) return [];
+    if (!isSdkSpecifier(specifier.text) || !ts.isCallExpression(call) || call.arguments[0] !== argument) return [];
     if (!MOCKS_MODULE.test(methodName(call) ?? '') || !ts.isExpressionStatement(call.parent)) return [];
     const [, second] = call.arguments;
     const factory = second && isFunction(second) ? second : undefined;
@@ -41,6 +41,16 @@ export function moduleMocksIn({ source }: FileContext): ModuleMock[] {
     const runner = receiverOf(call)?.getText() ?? '';
     return [{ statement: call.parent, call, specifier, runner, isVitest: !/jest/.test(runner), factory, exports }];
   });
+  // The official codemod leaves several mocks of one v2 package, of which only the last counts.
+  const isRepeated = (mock: ModuleMock): boolean =>
+    mocks.some(
+      (it) =>
+        it !== mock &&
+        it.specifier.text === mock.specifier.text &&
+        it.statement.parent === mock.statement.parent &&
+        methodName(it.call) === 'mock',
+    );
+  return mocks.filter((mock) => isV1Specifier(mock.specifier.text) || isRepeated(mock));
 }
 
 /** Whether a property of a mock spreads the real module. */

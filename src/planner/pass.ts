@@ -1,9 +1,11 @@
 // One run of a list of rules over a workspace.
+
 import { insert, type Span, spanOf } from '../core/edits.js';
 import { FileContext } from '../core/file-context.js';
 import { audienceOf, type GeneratedModule, placeGenerated, specifierFor } from '../core/generated.js';
 import { writeImports } from '../core/import-writer.js';
 import type { PlanOptions } from '../core/plan.js';
+import { rescueComments } from '../core/rescue-comments.js';
 import type { Outcome, Report, Rule } from '../core/rule.js';
 import type { Unit } from '../core/unit.js';
 import { Project } from '../workspace/project.js';
@@ -154,6 +156,7 @@ export class Pass {
     );
     const audiences = new Map<GeneratedModule, Map<string, FileContext[]>>();
     for (const file of changing) {
+      rescueComments(file.source.text, file.edits, file.layout);
       file.addHelpers();
       const modules = file.imports.needs.flatMap(({ from, local }) =>
         typeof from !== 'string' && file.writes(local) ? from : [],

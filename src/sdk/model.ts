@@ -4,7 +4,7 @@ import { ts } from 'ts-morph';
 import type { Tracer } from '../trace/tracer.js';
 import { findSdk, type SdkValue, STRING, UNDEFINED, type Value } from '../trace/values.js';
 import { isV1Specifier } from './packages.js';
-import { findV1Export } from './v1-exports.js';
+import { findMisplaced, findV1Export } from './v1-exports.js';
 
 export const CONTEXT = 'ServerContext';
 export const STORED_HANDLER = 'Server._requestHandlers.get()';
@@ -49,7 +49,7 @@ export function sdkStep(value: SdkValue, step: string): SdkValue {
 
 export function sdkExport(specifier: string, name: string): SdkValue {
   const isV1 = isV1Specifier(specifier);
-  const v2Name = isV1 ? (findV1Export(specifier, name)?.v2Name ?? name) : name;
+  const v2Name = (isV1 ? findV1Export : findMisplaced)(specifier, name)?.v2Name ?? name;
   // server-legacy is a frozen copy of v1.
   return { kind: 'sdk', path: `typeof ${v2Name}`, v1: isV1 || specifier.includes('server-legacy') };
 }

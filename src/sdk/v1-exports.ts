@@ -78,3 +78,24 @@ export function findV1Export(specifier: string, name: string): V1Export | undefi
   // The experimental modules hand on some ordinary protocol types.
   return tableOf(module.startsWith('experimental') ? 'types' : module).get(name);
 }
+
+const HAS_OWN_ENTRY = /^(core|node|\w+\/stdio|server-legacy\/sse)$/;
+const IMPORTED_FROM_ROOT = [
+  'types',
+  'shared/auth',
+  'server/streamableHttp',
+  'server/stdio',
+  'server/sse',
+  'client/stdio',
+  'client/streamableHttp',
+  'shared/protocol',
+];
+
+/** An export of v1 that is asked of `server` or `client`, which do not have it. The official codemod leaves such imports. */
+export function findMisplaced(specifier: string, name: string): V1Export | undefined {
+  if (!/^@modelcontextprotocol\/(server|client)$/.test(specifier)) return undefined;
+  const found = IMPORTED_FROM_ROOT.map((module) => tableOf(module).get(name)).find(Boolean);
+  // v2 has a guard of this name too, with another meaning.
+  const isRenamed = name in RENAMED && name !== 'isJSONRPCResponse';
+  return found && (isRenamed || HAS_OWN_ENTRY.test(found.home)) ? found : undefined;
+}

@@ -107,6 +107,8 @@ function externalResult(trace: Tracer, value: ExternalValue, call: Invocation): 
   const given = (): Value[] => (first ? trace.shallow(first) : []);
   const { path } = value;
   if (path === '.Object.assign') return call.arguments?.flatMap((argument) => trace.shallow(argument)) ?? [];
+  // The descriptors name the keys that make it something else than its prototype.
+  if (path === '.Object.create' && second) return trace.shallow(second);
   if (GIVES_ARGUMENT.test(path)) return given();
   if (path === '.Object.values') return [collection(() => trace.anyElement(given()))];
   if (path === '.Object.entries') return [collection(() => trace.step(given(), (it) => [pairsOf(trace, it)]))];

@@ -27,27 +27,26 @@ function fakedLists({ documents }: Unit): string[] {
   );
 }
 
-function looksAtCursor({ trace }: FileContext, call: ts.CallExpression): boolean {
-  const [params] = call.arguments;
-  const literal = params && unwrap(params);
-  const mayPassCursor =
-    literal &&
-    !isUndefined(literal) &&
-    !(
-      ts.isObjectLiteralExpression(literal) &&
-      literal.properties.every((it) => (keyOf(it.name) ?? 'cursor') !== 'cursor')
-    );
+function passesCursor({ arguments: [params] }: ts.CallExpression): boolean {
+  if (!params || isUndefined(params)) return false;
+  const literal = unwrap(params);
   return (
-    mayPassCursor ||
-    trace
-      .uses(call)
-      .some((use) =>
-        ts.isObjectBindingPattern(use)
-          ? use.elements.some((it) => bindingKey(it) === 'nextCursor')
-          : accessedName(accessOn(use) ?? use) === 'nextCursor',
-      )
+    !ts.isObjectLiteralExpression(literal) || literal.properties.some((it) => (keyOf(it.name) ?? 'cursor') === 'cursor')
   );
 }
+
+function readsCursor({ trace }: FileContext, call: ts.CallExpression): boolean {
+  return trace
+    .uses(call)
+    .some((use) =>
+      ts.isObjectBindingPattern(use)
+        ? use.elements.some((it) => bindingKey(it) === 'nextCursor')
+        : accessedName(accessOn(use) ?? use) === 'nextCursor',
+    );
+}
+
+const isInLoop = (node: ts.Node): boolean =>
+  ts.findAncestor(node, (it) => ts.isIterationStatement(it, false)) !== undefined;
 
 /** Without the capability v2 gives an empty list where v1 threw, and says so on stdout. */
 function mayLackCapability({ unit, isTest }: FileContext, call: ts.CallExpression, name: string): boolean {
@@ -78,13 +77,7 @@ function convert(file: FileContext, call: ts.CallExpression, name: string, metho
   ];
   const variable = ts.isAwaitExpression(call.parent) ? call.parent.parent : undefined;
   // In a loop the type of the page would depend on itself, through the cursor.
-  if (
-    source.isTypeScript &&
-    variable &&
-    ts.isVariableDeclaration(variable) &&
-    !variable.type &&
-    ts.findAncestor(variable, (it) => ts.isIterationStatement(it, false))
-  ) {
+  if (source.isTypeScript && variable && ts.isVariableDeclaration(variable) && !variable.type && isInLoop(variable)) {
     fix.push(replace(variable.name, variable.name, `: ${file.imports.type(`L${name.slice(1)}Result`)}`));
   }
   return { at: call.expression, message: `${name}() fetches every page in v2`, fix };
@@ -99,9 +92,12 @@ export const listPages: Rule = {
   *check(file): Iterable<Report> {
     for (const [name, method] of Object.entries(LISTS)) {
       for (const { call, v1 } of sdkCalls(file.trace, file.source, name, 'Client')) {
-        if (!v1 || !ts.isPropertyAccessExpression(call.expression) || call.arguments.some(ts.isSpreadElement)) continue;
-        const isPaging = looksAtCursor(file, call);
-        if (!isPaging && !mayLackCapability(file, call, name)) continue;
+        if (!ts.isPropertyAccessExpression(call.expression) || call.arguments.some(ts.isSpreadElement)) continue;
+        // On v2 already, a loop over the pages still ends with all of them.
+        const isPaging = v1
+          ? passesCursor(call) || readsCursor(file, call)
+          : !isInLoop(call) && readsCursor(file, call);
+        if (!isPaging && !(v1 && mayLackCapability(file, call, name))) continue;
         if (!file.unit.fact(fakedLists).includes(name)) yield convert(file, call, name, method);
         else if (isPaging) {
           const advice = `A test fakes this method, so the call stays. For one page, write request({ method: '${method}', params }).`;

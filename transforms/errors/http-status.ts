@@ -9,6 +9,8 @@ import {
   type Access,
   assignedTo,
   bindingKey,
+  contains,
+  enclosingFunction,
   isAccess,
   isRepeatable,
   outermost,
@@ -37,17 +39,27 @@ function classOf({ trace }: FileContext, error: ts.Node): { isSure: boolean; v1:
     : known;
 }
 
+function takesStatus({ trace }: FileContext, read: ts.Node): boolean {
+  return comparedWith(trace, read).some((other) => {
+    const number = constantNumber(trace, other) ?? 0;
+    return number >= 400 && number <= 600;
+  });
+}
+
+/** In code that has the v2 class already, one comparison with a status shows what its neighbours mean too. */
+function meansStatus(file: FileContext, read: Access): boolean {
+  const scope = enclosingFunction(read) ?? file.source.tree;
+  return file.source
+    .accesses('code')
+    .some((it) => contains(scope, it) && it.getText() === read.getText() && takesStatus(file, it));
+}
+
 function statusFix(file: FileContext, read: Access): Edit | undefined {
   const { trace, unit } = file;
   const error = read.expression;
   const known = classOf(file, error);
-  const takesStatus = (): boolean =>
-    comparedWith(trace, read).some((other) => {
-      const number = constantNumber(trace, other) ?? 0;
-      return number >= 400 && number <= 600;
-    });
   if (known?.isSure)
-    return known.v1 || takesStatus()
+    return known.v1 || meansStatus(file, read)
       ? replace(
           ts.isPropertyAccessExpression(read) ? read.name : read.argumentExpression,
           ts.isPropertyAccessExpression(read) ? 'status' : file.layout.string('status'),
@@ -64,7 +76,7 @@ function statusFix(file: FileContext, read: Access): Edit | undefined {
         .every(({ kind }) => kind === 'caught' || kind === 'unknown' || kind === 'declared' || kind === 'primitive');
     if (
       isOtherClass ||
-      !takesStatus() ||
+      !takesStatus(file, read) ||
       !(isCaughtFromRequest(unit, error) || (isUntraced() && mayComeFromRequest(unit, error)))
     )
       return undefined;

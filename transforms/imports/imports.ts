@@ -4,7 +4,8 @@ import { type Edit, replace } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import { type Binding, importListOf } from '../../src/core/import-lists.js';
 import type { Report, Rule } from '../../src/core/rule.js';
-import { isV1Specifier } from '../../src/sdk/packages.js';
+import { isSdkSpecifier, isV1Specifier } from '../../src/sdk/packages.js';
+import { findMisplaced } from '../../src/sdk/v1-exports.js';
 import { isNameTaken, referencesTo } from '../../src/trace/scope.js';
 
 function liveReferences(file: FileContext, { node }: Binding): ts.Identifier[] {
@@ -28,9 +29,14 @@ or other files import it from here. What v2 lacks stays on v1 and is reported.`,
   *check(file): Iterable<Report> {
     const { source, layout } = file;
     for (const specifier of source.sdkStrings) {
-      const statement = isV1Specifier(specifier.text) ? ts.findAncestor(specifier, ts.isStatement) : undefined;
+      const statement = isSdkSpecifier(specifier.text) ? ts.findAncestor(specifier, ts.isStatement) : undefined;
       const list = statement && importListOf(statement, source, layout);
       if (list?.specifier !== specifier || file.isDropped(specifier)) continue;
+      if (
+        !isV1Specifier(specifier.text) &&
+        !list.bindings.some(({ imported }) => findMisplaced(specifier.text, imported))
+      )
+        continue;
       const fix: Edit[] = [];
       const bindings: Binding[] = [];
       for (const binding of list.bindings) {
@@ -54,6 +60,7 @@ or other files import it from here. What v2 lacks stays on v1 and is reported.`,
       const staysWhole =
         bindings.length === list.bindings.length &&
         bindings.length > 0 &&
+        isV1Specifier(specifier.text) &&
         bindings.every(({ from }) => from === specifier.text);
       if (!staysWhole)
         yield { at: specifier, message: 'v2 is split into several packages', fix, moves: [list, bindings] };

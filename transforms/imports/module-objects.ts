@@ -6,8 +6,8 @@ import { importListOf } from '../../src/core/import-lists.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { sourceOf } from '../../src/core/source.js';
 import { accessedName, accessOn, bindingKey, loadedSpecifier, methodName } from '../../src/core/syntax.js';
-import { isV1Specifier } from '../../src/sdk/packages.js';
-import { v1ExportsOf } from '../../src/sdk/v1-exports.js';
+import { isSdkSpecifier, isV1Specifier } from '../../src/sdk/packages.js';
+import { findMisplaced, v1ExportsOf } from '../../src/sdk/v1-exports.js';
 import { referencesTo } from '../../src/trace/scope.js';
 
 interface Member {
@@ -81,9 +81,12 @@ function migrate(
   holder: ts.NamedDeclaration | ts.CallExpression,
 ): Report {
   const members = membersOf(file, holder, specifier.text);
-  const all = v1ExportsOf(specifier.text).map(({ name }) => ({ name, to: destinationOf(file, specifier.text, name) }));
+  const all = (isV1Specifier(specifier.text) ? v1ExportsOf(specifier.text) : []).map(({ name }) => ({
+    name,
+    to: destinationOf(file, specifier.text, name),
+  }));
   const missing = members.find((member) => !member.to);
-  if (missing || all.length === 0) {
+  if (missing || (all.length === 0 && isV1Specifier(specifier.text))) {
     const isMixed = members.some((member) => member.to);
     const report = lacking(specifier.text, missing?.name ?? specifier.text);
     return { at: specifier, ...report, blocks: report.blocks || isMixed };
@@ -143,10 +146,16 @@ package are taken from there.`,
   *check(file): Iterable<Report> {
     const { source, layout } = file;
     for (const specifier of source.sdkStrings) {
-      if (!isV1Specifier(specifier.text) || file.isDropped(specifier)) continue;
+      if (!isSdkSpecifier(specifier.text) || file.isDropped(specifier)) continue;
       const statement = ts.findAncestor(specifier, ts.isStatement);
       if (statement && importListOf(statement, source, layout)?.specifier === specifier) continue;
       const holder = holderOf(specifier);
+      const isMisplaced = ({ name }: Member): boolean => findMisplaced(specifier.text, name) !== undefined;
+      if (
+        !isV1Specifier(specifier.text) &&
+        !(holder && !ts.isNamespaceExport(holder) && membersOf(file, holder, specifier.text).some(isMisplaced))
+      )
+        continue;
       if (holder) yield migrate(file, specifier, holder);
       else if (ts.isImportDeclaration(specifier.parent) && !specifier.parent.importClause) {
         // Such an import is there for the `req.auth` that the module declares.

@@ -49,7 +49,7 @@ function declare(changes: EntryChanges, unit: Unit, name: string, { isShipped, i
   }
   // A package above may provide the rest, but v2 has to be declared wherever v1 was.
   if (own.length > 0 || (pkg.declarer(name) && !(isSdk && pkg.sectionsWith(V1).length > 0))) return;
-  if (!isSdk && !isNew && !pkg.declarer(V1)) return;
+  if (!isSdk && !isNew && ![V1, ...Object.keys(V2_RANGES)].some((it) => pkg.declarer(it))) return;
   for (const section of sections) {
     const reference = isSdk ? (pkg.manifest[section]?.[V1] ?? pkg.range(V1)) : undefined;
     const catalog = reference?.startsWith('catalog:') ? catalogEntry(project.workspace, reference, V1) : undefined;

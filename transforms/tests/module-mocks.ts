@@ -35,7 +35,9 @@ function sharesOf(file: FileContext, mock: ModuleMock): Share[] {
   const used = values
     .filter(({ name }) => isNamedIn(file, name))
     .flatMap(({ name }) => destinationOf(file, specifier.text, name) ?? []);
-  const main = (used.find(({ from }) => !from.endsWith('/core')) ?? used[0])?.from;
+  const main = isV1Specifier(specifier.text)
+    ? (used.find(({ from }) => !from.endsWith('/core')) ?? used[0])?.from
+    : specifier.text;
   if (!exports) for (const { from, name } of used) shareFor(from).automatic.push(name);
   for (const property of exports?.properties ?? []) {
     const key = keyOf(property.name) ?? '';
@@ -152,7 +154,8 @@ mock on top of the real package.`,
   *check(file): Iterable<Report> {
     const { layout, source } = file;
     const mocks = moduleMocksIn(file);
-    const isKnown = (mock: ModuleMock): boolean => v1ExportsOf(mock.specifier.text).length > 0;
+    const isKnown = (mock: ModuleMock): boolean =>
+      !isV1Specifier(mock.specifier.text) || v1ExportsOf(mock.specifier.text).length > 0;
     for (const { specifier } of mocks.filter((it) => !isKnown(it)))
       yield { at: specifier, ...lacking(specifier.text, specifier.text), blocks: false };
     const all = mocks.filter(isKnown).flatMap((mock) => sharesOf(file, mock));

@@ -37,6 +37,16 @@ function needsObjectType(read: ts.Node): boolean {
   );
 }
 
+function isTakenApart(read: ts.Node): boolean {
+  const { parent } = read;
+  const isListed = ts.isCallExpression(parent) && parent.expression.getText().startsWith('Object.');
+  return (
+    isListed ||
+    accessOn(read) !== undefined ||
+    (ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name))
+  );
+}
+
 function cast(read: ts.Node): Edit {
   const access = accessOn(read);
   const isPresent =
@@ -60,7 +70,7 @@ export const structuredContent: Rule = {
       );
     for (const read of new Set([...source.accesses('structuredContent'), ...bound])) {
       const origin = findSdk(trace.shallow(read), READ);
-      if (origin && (origin.v1 || accessOn(read)) && needsObjectType(read))
+      if (origin && (origin.v1 || isTakenApart(read)) && needsObjectType(read))
         yield { at: read, message: 'structuredContent is typed unknown in v2', fix: [cast(read)] };
     }
   },

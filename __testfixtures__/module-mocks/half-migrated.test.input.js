@@ -1,0 +1,4 @@
+import { vi } from 'vitest';
+
+vi.mock('@modelcontextprotocol/client', () => ({ Client: vi.fn() }));
+vi.mock('@modelcontextprotocol/client', () => ({ SSEClientTransport: vi.fn() }));

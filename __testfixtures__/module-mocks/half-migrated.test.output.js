@@ -1,0 +1,7 @@
+import { vi } from 'vitest';
+
+vi.mock('@modelcontextprotocol/client', async (importOriginal) => ({
+  ...(await importOriginal()),
+  Client: vi.fn(),
+  SSEClientTransport: vi.fn(),
+}));
