@@ -38,11 +38,12 @@ function filesOf({ unit }: Rewrite, group: Served[], { audits }: Findings): stri
 }
 
 function convertPerRequest(rewrite: Rewrite, group: Served[], findings: Findings): void {
-  for (const served of group) {
+  for (const served of group.filter(({ kind }) => kind !== 'sse')) {
     const route = new HttpRoute(rewrite, served);
     const audit = auditOf(rewrite, route);
     findings.audits.push(audit);
-    if (linkOf(rewrite, served) === 'sessions')
+    // A route can also keep sessions of its own, around transports that have none.
+    if (linkOf(rewrite, served) === 'sessions' || route.removal.branches.conditions.length > 0)
       findings.refusals.push(
         ...objectionsTo(audit, 'session'),
         ...lateChanges(rewrite.unit, audit),
@@ -94,30 +95,32 @@ function convertLongLived(rewrite: Rewrite, group: Served[], findings: Findings)
 /** Throws if it cannot be done. What else stands in the way is then in `findings`. */
 export function goStateless(rewrite: Rewrite, group: Served[], findings: Findings): void {
   const { unit } = rewrite;
-  const odd = group.find(
-    (served) => served.kind === 'sse' || group.some((it) => it !== served && it.call === served.call),
-  );
-  if (odd)
-    throw new Refusal(
-      odd.call,
-      'The same server is connected to another transport here',
-      'Give each transport a server and a `connect` of its own, and run again.',
-    );
   const isPerRequest = (served: Served): boolean =>
     served.kind !== 'stdio' &&
     !!requestScopeOf(unit, served.call) &&
     served.trail.origins.every((it) => requestScopeOf(unit, it)) &&
     !sharedServerIn(unit, served);
-  if (group.every(isPerRequest)) convertPerRequest(rewrite, group, findings);
+  const isBuiltInRoute = group.every(isPerRequest);
+  const odd = group.find(
+    (served) =>
+      (served.kind === 'sse' && !isBuiltInRoute) || group.some((it) => it !== served && it.call === served.call),
+  );
+  if (odd)
+    throw new Refusal(
+      odd.call,
+      'This connects the server to transports of several kinds',
+      'Give each transport a server and a `connect` of its own, and run again.',
+    );
+  if (isBuiltInRoute) convertPerRequest(rewrite, group, findings);
   else convertLongLived(rewrite, group, findings);
   rewrite.dropUnused();
 
   const paths = filesOf(rewrite, group, findings);
-  if (group.some((served) => linkOf(rewrite, served) === 'sessions'))
-    findings.refusals.push(...leftoverSigns(rewrite, paths));
+  const isHttp = group.some(({ kind }) => kind !== 'stdio');
+  if (isHttp) findings.refusals.push(...leftoverSigns(rewrite, paths));
   findings.isComplete = true;
   refuseFor([...findings.refusals, ...blockersOf(rewrite, group, findings)]);
-  if (group.some(({ kind }) => kind !== 'stdio')) allowNewHeaders(rewrite, paths);
+  if (isHttp) allowNewHeaders(rewrite, paths);
 }
 
 /** Whether `goStateless` would succeed. Nothing is changed. */
@@ -132,7 +135,7 @@ export function canGoStateless(rewrite: Rewrite, group: Served[]): boolean {
 
 /** What the server does that would not work in 2026-07-28, leaving out what the rewrite has dropped. */
 export function blockersOf(rewrite: Rewrite, group: Served[], findings: Findings): Refusal[] {
-  const links = new Set(group.map((served) => linkOf(rewrite, served)));
+  const links = new Set(group.filter(({ kind }) => kind !== 'sse').map((served) => linkOf(rewrite, served)));
   const paths = filesOf(rewrite, group, findings);
   return [...links].flatMap((link) => blockersIn(rewrite.unit, paths, link)).filter(({ at }) => !rewrite.isGone(at));
 }

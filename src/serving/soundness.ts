@@ -1,4 +1,5 @@
 // What an audit has to show, by how long a server used to live.
+import { contains } from '../core/syntax.js';
 import type { Audit, Problem } from './audit.js';
 import { Refusal } from './refusal.js';
 
@@ -25,5 +26,6 @@ function refusalFor({ at, kind }: Problem, lifetime: Lifetime): Refusal | undefi
 
 export function objectionsTo(audit: Audit, lifetime: Lifetime): Refusal[] {
   const problems = lifetime === 'request' ? [] : [...audit.problems, ...(lifetime === 'stdio' ? [] : audit.state())];
-  return problems.flatMap((problem) => refusalFor(problem, lifetime) ?? []);
+  const refusals = problems.flatMap((problem) => refusalFor(problem, lifetime) ?? []);
+  return refusals.filter(({ at }) => !refusals.some((outer) => outer.at !== at && contains(outer.at, at)));
 }

@@ -105,6 +105,11 @@ describe('--stateless refuses', () => {
       'limit(',
       /session id/,
     ],
+    'sessions that the route keeps by itself': [
+      `${builder()}\n${perRequest('build()', "if (!(await redis.exists(req.header('mcp-session-id')))) return res.status(404).end();")}`,
+      'redis',
+      /session id/,
+    ],
     'a second way in for known sessions': [
       sessionful('', {
         routes: "app.post('/fast', (req, res) => transports.get(req.query.id)?.handleRequest(req, res));",

@@ -32,7 +32,7 @@ request, and the code that kept sessions goes. A server that needs its sessions 
       }
       const others =
         refusals.length > 0 && !findings.isComplete
-          ? [...findings.refusals, ...blockersOf(conversions.done, wanted, findings)]
+          ? [...findings.refusals, ...blockersOf(conversions.done, group, findings)]
           : [];
       for (const { at, message, advice = BY_HAND } of [...refusals, ...others])
         conversions.report({ at, message: `Not made stateless. ${message}`, advice });
