@@ -2,6 +2,7 @@
 import { ts } from 'ts-morph';
 import type { Part } from '../core/edits.js';
 import { accessOn, callOf, contains, methodName } from '../core/syntax.js';
+import { isInTest } from './connections.js';
 import { declareValue, memberPlace, type Place } from './declare.js';
 import { asFunction, type Factory, reaches } from './factories.js';
 import { holderGiven, isExported, readsOf, valuesOf } from './holders.js';
@@ -9,57 +10,60 @@ import { OUT_OF_REACH } from './per-request.js';
 import { replacePromise } from './promises.js';
 import { Refusal } from './refusal.js';
 import type { Rewrite } from './rewrite.js';
-import { ancestorsOf, bare, itemIn, itemOf, itemsOf, statementFor } from './shapes.js';
+import { ancestorsOf, bare, dressed, itemIn, itemOf, itemsOf, statementFor } from './shapes.js';
 import type { Closer } from './shutdown.js';
 import type { Code } from './statement-edits.js';
 import type { Served } from './trail.js';
 
-/** Drops the transport, unless it has streams of its own. Returns the calls that closed it. */
-export function removeStdioTransport(rewrite: Rewrite, { call, creation }: Served): ts.CallExpression[] {
+/** Whether the transport is made just to be connected here, with no streams of its own. `serveStdio` makes such a one. */
+function isDefault({ call, creation }: Served): boolean {
   const argument = bare(call.arguments[0] as ts.Node);
-  if (argument === creation) return [];
   const holder = holderGiven(creation);
-  if (!holder?.references.includes(argument) || valuesOf(holder).length > 1 || isExported(holder))
-    throw new Refusal(
-      creation,
-      'The transport is made in one place and connected in another',
-      'Make it where it is connected, and run again.',
-    );
-  const closes = readsOf(holder)
-    .filter((it) => it !== argument)
-    .map((reference) => {
-      const access = accessOn(reference);
-      const use = access && callOf(access);
-      if (use && methodName(use) === 'close') return use;
+  const isOwn = holder?.references.includes(argument) && valuesOf(holder).length === 1 && !isExported(holder);
+  return !creation.arguments?.length && (argument === creation || isOwn === true);
+}
+
+/** Drops the transport, unless it has to be passed on. Returns the calls that closed it. */
+export function removeStdioTransport(rewrite: Rewrite, served: Served): ts.CallExpression[] {
+  const { creation } = served;
+  const { trace } = rewrite.unit;
+  const holder = holderGiven(creation);
+  const isHandedOn = (use: ts.Node): boolean =>
+    !accessOn(use) && (!isDefault(served) || dressed(use).parent === served.call);
+  const uses = holder && isDefault(served) ? readsOf(holder) : trace.uses(creation);
+  const closes = uses
+    .filter((use) => !isHandedOn(use) && !isInTest(use))
+    .map((use) => {
+      const access = accessOn(use);
+      const call = access && callOf(access);
+      if (call && methodName(call) === 'close') return call;
       throw new Refusal(
-        reference,
+        use,
         '`serveStdio` takes over the transport, and this uses it too',
         'Remove it, or listen on `process.stdin` in its place, and run again.',
       );
     });
-  if (creation.arguments?.length) return [];
-  for (const node of [holder.declaration, creation]) rewrite.drop(itemOf(node));
+  if (!isDefault(served)) return [];
+  if (holder) for (const node of [holder.declaration, creation]) rewrite.drop(itemOf(node));
   return closes;
 }
 
 export function serveStdio(
   rewrite: Rewrite,
-  { call, creation }: Served,
+  served: Served,
   factory: Factory,
   shutdowns: ts.Node[],
   mayThrow: boolean,
 ): Closer | undefined {
+  const { call } = served;
+  const isPassed = !isDefault(served);
   if (!reaches(rewrite, factory, call)) throw new Refusal(call, OUT_OF_REACH);
   const { imports, layout } = rewrite.fileOf(call);
   const argument = call.arguments[0] as ts.Node;
   const options: Part[] = [
-    ...(creation.arguments?.length
-      ? argument.getText() === 'transport'
-        ? ['transport']
-        : ['transport: ', argument]
-      : []),
+    ...(isPassed ? (argument.getText() === 'transport' ? ['transport'] : ['transport: ', argument]) : []),
     // The factory runs at the first request, and what it throws is otherwise seen by nobody.
-    ...(mayThrow ? [creation.arguments?.length ? ', ' : '', 'onerror: console.error'] : []),
+    ...(mayThrow ? [isPassed ? ', ' : '', 'onerror: console.error'] : []),
   ];
   const serve = imports.value('serveStdio', 'server/stdio');
   const code: Code = (indent) => [

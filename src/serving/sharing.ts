@@ -75,16 +75,12 @@ export function sharesTransport(unit: Unit, served: Served): boolean {
 
 /** Whether a transport is already part of serving by a factory: given to `serveStdio`, or serving what a handler leaves. */
 export function isBehindHandler({ trace }: Unit, creation: ts.NewExpression): boolean {
-  const calls = (name: string): ts.Node[] =>
-    sourceOf(creation)
-      .named(name)
-      .filter((it) => callOf(it) && trace.sdk(it, `typeof ${name}`));
-  const isOption = (use: ts.Node): boolean =>
-    calls('serveStdio').some(({ parent }) =>
-      (parent as ts.CallExpression).arguments.slice(1).some((it) => contains(it, use)),
-    );
-  return (
-    trace.uses(creation).some(isOption) ||
-    (!/Stdio/.test(creation.expression.getText()) && calls('isLegacyRequest').length > 0)
-  );
+  const isOption = ({ parent }: ts.Node): boolean => {
+    const call = ts.isObjectLiteralElement(parent) ? parent.parent.parent : undefined;
+    return !!call && ts.isCallExpression(call) && trace.sdk(call.expression, 'typeof serveStdio') !== undefined;
+  };
+  if (trace.sdk(creation, 'StdioServerTransport')) return trace.uses(creation).some(isOption);
+  return sourceOf(creation)
+    .named('isLegacyRequest')
+    .some((it) => callOf(it) && trace.sdk(it, 'typeof isLegacyRequest'));
 }
