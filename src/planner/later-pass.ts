@@ -74,7 +74,12 @@ export function runLaterPass(
       file.addHelpers();
       file.edits.push(...writeImports(file, () => ''));
     }
-    const [earlier, draft] = [revisions.get(source.path), drafts.get(source) as Draft];
+  }
+  // A draft takes back its own edits if they overlap, and the other files of a conversion must not change without it.
+  const isFaulty = [...drafts.values()].some((draft) => draft.edits.length > 0 && !draft.change());
+  for (const [source, draft] of drafts) {
+    if (isFaulty) draft.withdraw('Another file of this change could not be written. Make the change by hand.');
+    const earlier = revisions.get(source.path);
     revisions.set(source.path, earlier ? compose(earlier, draft) : draft);
   }
 }

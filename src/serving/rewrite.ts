@@ -44,7 +44,7 @@ export class Rewrite implements Changes {
   readonly notices: { at: ts.Node; message: string; advice: string }[] = [];
   /** Each is made for as long as its node is not dropped. */
   private readonly edits = new Map<ts.Node, Edit>();
-  private readonly discarded = new Map<ts.Node, true>();
+  private readonly discarded = new Map<ts.Node, 'inside' | 'whole'>();
   private readonly names: { name: string; scope: ts.Node }[] = [];
 
   constructor(
@@ -82,7 +82,14 @@ export class Rewrite implements Changes {
 
   /** Takes back what was to happen inside a node that is replaced as a whole. */
   discardInside(root: ts.Node): void {
-    this.discarded.set(root, true);
+    this.discarded.set(root, 'inside');
+  }
+
+  /** Puts one branch of a conditional expression in its place. */
+  choose(conditional: ts.ConditionalExpression, kept: ts.Expression): void {
+    const { condition, whenTrue, whenFalse } = conditional;
+    for (const part of [condition, whenTrue, whenFalse]) if (part !== kept) this.discarded.set(part, 'whole');
+    this.replace(conditional, kept);
   }
 
   /** Puts one plain statement in the place of `item`. */
@@ -132,7 +139,7 @@ export class Rewrite implements Changes {
     for (const outer of [node, ...ancestorsOf(node)]) {
       const action = this.actions.get(outer);
       if (action?.kind === 'move') return false;
-      if (outer !== node && this.discarded.has(outer)) return true;
+      if (outer === node ? this.discarded.get(outer) === 'whole' : this.discarded.has(outer)) return true;
       if (action && !(action.kind === 'unwrap' && isWithin(node, action.kept))) return true;
     }
     return false;

@@ -87,7 +87,13 @@ export class SessionBranches {
 
   private descend(node: ts.Node, path: Path | undefined): void {
     const items = itemsOf(node);
-    if (items) this.fold(items, path, false);
+    const chooses = ts.isConditionalExpression(node) && this.serving.some((call) => contains(node, call));
+    const truth = chooses && path ? this.decider.decide(node.condition, path) : undefined;
+    if (chooses && truth !== undefined) {
+      this.conditions.push(node.condition);
+      this.dropped.push([truth ? node.whenFalse : node.whenTrue]);
+      this.rewrite.choose(node, truth ? node.whenTrue : node.whenFalse);
+    } else if (items) this.fold(items, path, false);
     else if (ts.isIfStatement(node))
       for (const branch of [node.thenStatement, node.elseStatement]) this.fold(statementsOf(branch), path, false);
     else ts.forEachChild(node, (child) => this.descend(child, path));

@@ -142,7 +142,9 @@ function editRun(run: ts.Node[], all: readonly ts.Node[], changes: Changes, layo
   const gapAfter = next ? lines.gap(lines.wantsBlank || BLANK_LINE.test(tail)) : '';
   const end = own.end + tail.length;
   // The line break after an import belongs to the import writer.
-  const ownsLead = previous ? !/^import\b|\brequire\(/.test(previous.getText()) : !next && lines.parts.length === 0;
+  const ownsLead = previous
+    ? !/^import\b|\b(require|import)\(/.test(previous.getText())
+    : !next && lines.parts.length === 0;
   if (lines.parts.length === 0)
     return replace({ start: own.start - (ownsLead ? lead.length : 0), end }, ownsLead ? gapAfter : '');
   if (!ownsLead) return replace({ start: own.start, end }, ...lines.parts, gapAfter);
