@@ -36,3 +36,7 @@ function hasTypedHolder(holder: ts.Node): boolean {
     ((ts.isVariableDeclaration(holder) || ts.isPropertyDeclaration(holder)) && holder.type !== undefined)
   );
 }
+
+export function isConstAssertion(node: ts.Node): node is ts.AsExpression & { brand?: never } {
+  return ts.isAsExpression(node) && node.type.getText() === 'const';
+}

@@ -1,15 +1,19 @@
 // What the handlers of a low-level server return, and the ways to retype it.
+
 import { ts } from 'ts-morph';
 import { type Edit, replace, wrap } from '../core/edits.js';
 import type { FileContext } from '../core/file-context.js';
-import { type FunctionNode, hasModifier, isFunction, returnedBy } from '../core/syntax.js';
+import { type FunctionNode, hasModifier, isCast, isFunction, returnedBy } from '../core/syntax.js';
 import type { Unit } from '../core/unit.js';
+import { CONTEXT } from '../sdk/model.js';
 import type { Tracer } from '../trace/tracer.js';
 import type { Value } from '../trace/values.js';
 import { methodOf, requestHandlersIn } from './handlers.js';
 
 export interface Result {
   method: string;
+  /** What the call gives as the handler. */
+  argument: ts.Node;
   handler: FunctionNode;
   returned: ts.Expression;
   values: Value[];
@@ -23,6 +27,7 @@ export interface Results {
 
 /** One change to a type, made when the turn of its file comes. */
 export type Retyping = (file: FileContext) => Edit;
+export type Change = [ts.Node, Retyping];
 
 export function handlerResults({ siblings, trace }: Unit): Results {
   const handlers = siblings.flatMap((unit) =>
@@ -38,6 +43,7 @@ export function handlerResults({ siblings, trace }: Unit): Results {
     return functions.flatMap((handler) =>
       returnedBy(handler).map((returned) => ({
         method,
+        argument: call.arguments.at(-1) as ts.Node,
         handler,
         returned,
         values: handler.type ? trace.type(handler.type) : trace.shallow(returned),
@@ -79,4 +85,19 @@ export function returnTypeOf(fn: FunctionNode, type: (file: FileContext) => stri
       ? replace({ start: close, end: close + 1 }, `)${annotation}`)
       : wrap(fn.parameters[0] as ts.Node, '(', `)${annotation}`);
   };
+}
+
+/** For a result whose own type is looser than the protocol's. A handler that declares that type is cast as a whole. */
+export function castOfResult({ handler, argument, returned }: Result, type: string): Change[] {
+  if (isCast(returned) || isCast(argument)) return [];
+  if (!handler.type) return [[returned, castTo(returned, (file) => file.imports.type(type))]];
+  const signature = ({ imports }: FileContext): string => {
+    const [request, result, context] = [
+      type.replace('Result', 'Request'),
+      type,
+      imports.side === 'client' ? 'ClientContext' : CONTEXT,
+    ].map((name) => imports.type(name));
+    return `(request: ${request}, ctx: ${context}) => ${result} | Promise<${result}>`;
+  };
+  return [[argument, castTo(argument, signature)]];
 }

@@ -1,7 +1,7 @@
 // Whether a `.tool`, `.prompt` or `.resource` belongs to an McpServer.
 import { ts } from 'ts-morph';
 import type { FileContext } from '../core/file-context.js';
-import { type Access, accessedName, callOf, isFunction, keyOf } from '../core/syntax.js';
+import { type Access, accessedName, accessOn, callOf, isFunction, keyOf } from '../core/syntax.js';
 import { kindsOf } from '../sdk/argument-kinds.js';
 import { asBase, declaredMembers } from '../trace/members.js';
 import type { Tracer } from '../trace/tracer.js';
@@ -12,6 +12,8 @@ export const REGISTER_METHODS: Record<string, string> = {
   prompt: 'registerPrompt',
   resource: 'registerResource',
 };
+
+const MOCK_MEMBER = /^(mock|mockImplementation|getCall|getCalls|callsFake|calledOnce|calledWith|firstCall)$/;
 
 /** `mixed`: an McpServer on some runs and a look-alike on others. */
 export type Owner = 'server' | 'other' | 'mixed' | 'untraced';
@@ -52,7 +54,10 @@ export function ownerOfMethod({ trace, unit }: FileContext, access: Access): Own
     return receivers.some(isLookAlike) ? 'mixed' : 'server';
   }
   const call = callOf(access);
-  if (!call || !isV1Shaped(trace, call)) return 'other';
+  const isUnknown = receivers.every(({ kind }) => kind === 'unknown');
+  if (!call)
+    return isUnknown && MOCK_MEMBER.test(accessedName(accessOn(access) ?? access) ?? '') ? 'untraced' : 'other';
+  if (!isV1Shaped(trace, call)) return 'other';
   const isKnown = (value: Value): boolean => {
     // Another package may hand back the server that it was given.
     if (value.kind === 'external')

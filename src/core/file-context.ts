@@ -1,4 +1,4 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
 import { isNameTaken } from '../trace/scope.js';
 import type { Tracer } from '../trace/tracer.js';
 import { dropTest, type Edit, insert, type Span } from './edits.js';
@@ -6,6 +6,8 @@ import { Imports } from './imports.js';
 import { Layout } from './layout.js';
 import { isTestPath, type Source } from './source.js';
 import { formatting, type Unit } from './unit.js';
+
+const TEST_LIBRARIES = ['vitest', '@jest/globals', 'sinon', 'node:test'];
 
 /** What a rule gets for one file: the file, the ways to ask about it, and the ways to add to it. */
 export class FileContext {
@@ -23,7 +25,9 @@ export class FileContext {
     readonly unit: Unit,
   ) {
     this.trace = unit.trace;
-    this.isTest = isTestPath(source.path);
+    this.isTest =
+      isTestPath(source.path) ||
+      TEST_LIBRARIES.some((name) => source.named(name).some(({ parent }) => ts.isImportDeclaration(parent)));
   }
 
   get layout(): Layout {

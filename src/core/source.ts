@@ -3,7 +3,8 @@ import type { Document } from '../workspace/workspace.js';
 import { type Access, accessedName, callOf, isAccess } from './syntax.js';
 
 export const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
-const TEST_FILE = /(^|\/)(tests?|__tests__|__mocks__|e2e)\/|[.-](test|spec)\.[cm]?[jt]sx?$/;
+const TEST_FILE =
+  /(^|\/)(tests?|__tests__|__mocks__|e2e)\/|[.-](test|spec)(-?(helper|util)s?)?\.[cm]?[jt]sx?$|(^|\/)test-?(helper|util)s?[./]/;
 export const MAX_SOURCE_LENGTH = 5_000_000;
 const MAX_DEPTH = 1_000;
 

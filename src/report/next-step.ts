@@ -21,6 +21,8 @@ export function installCommand({ installs, cwd }: Outcome): string {
 export function nextStep(outcome: Outcome): string {
   const { plan, mode, installs } = outcome;
   const install = installs.length > 0 ? `\`${installCommand(outcome)}\`` : undefined;
+  if (outcome.verification && outcome.verification.exitCode !== 0)
+    return 'Next: deal with what the check found, then run mcp-migrate again';
   if (mode !== 'write' && plan.changes.length > 0) {
     const apply = mode === 'dry-run' ? ` or pipe the diff to \`${applyCommand(outcome)}\`` : '';
     return `Next: run again without --${mode}${apply}${install ? `, then run ${install}` : ''}`;

@@ -34,7 +34,11 @@ const REWRITES: [RegExp, string][] = [
   [/^typeof (\w+)(\(\)|\.prototype|\.mock\.(instances\[\d*\]|results\[\d*\]\.value))$/, '$1'],
   [/^typeof (\w+)Schema\.(parse\(\)|parseAsync\(\)|safeParse\(\)\.data)$/, '$1'],
   [/^(Server|Client|Protocol)\.fallbackRequestHandler$/, 'Handler1'],
-  [/\.mock\.(calls\[\d*\]|lastCall)$/, '#args'],
+  // The arguments of one call, as vitest and jest, sinon, and node:test give them.
+  [
+    /\.mock\.(calls\[\d*\]|lastCall)$|\.(getCall\(\)|getCalls\(\)\[\d*\]|(first|second|third|last)Call)\.args$|\.args\[\d*\]$|#args\.arguments$/,
+    '#args',
+  ],
   [/^\w+\.(?:tool|prompt|register(?:Tool|Prompt))#args\[[2-4]\](\(\))$/, 'CallToolResult'],
   [/^McpServer\._registeredTools\.\w+$/, 'RegisteredTool'],
 ];

@@ -36,7 +36,8 @@ const KEYWORDS = new Map<ts.SyntaxKind, Value>([
 ]);
 const SAME_AS_ARGUMENT =
   /^(Promise|PromiseLike|Awaited|Partial|Required|Readonly|NonNullable|Pick|Omit|Exclude|Extract|NoInfer)$/;
-const MOCK_OF_ARGUMENT = /\.(Mocked|MockedObject|MockedClass|MockProxy|DeepMockProxy)$/;
+const MOCK_OF_ARGUMENT =
+  /\.(Mocked|MockedObject|MockedObjectDeep|MockedClass|MockProxy|DeepMockProxy|DeepMocked|(Sinon)?StubbedInstance)$/;
 const LISTS = /^(Array|ReadonlyArray|Set|ReadonlySet|(Async)?(Iterable|Iterator|IterableIterator|Generator))$/;
 const MAX_GENERIC_DEPTH = 5;
 let genericDepth = 0;

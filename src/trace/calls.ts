@@ -57,7 +57,9 @@ export const CALLS_WITH_ELEMENT = new Set([
 /** Functions of the platform and of test runners that hand back their first argument, or something just like it. */
 export const GIVES_ARGUMENT =
   /^\.(Object\.(freeze|seal|assign|create)|Promise\.(resolve|all)|Array\.from|structuredClone|Proxy|(vi|jest)\.mocked)$/;
-export const MOCK_FUNCTION = /\.(vi|jest|mock)\.fn$/;
+export const MOCK_FUNCTION = /\.(vi|jest|mock)\.fn$|\.(stub|spy|fake)$/;
+/** Functions that take an object and the name of its method. */
+export const SPIES_ON = /\.(spyOn|stub|spy|mock\.method)$/;
 
 /** The signatures that a declared type can be called by. */
 export function signaturesOf(node: ts.Node): ts.SignatureDeclaration[] {
@@ -121,7 +123,10 @@ function externalResult(trace: Tracer, value: ExternalValue, call: Invocation): 
     const stored = [deferred(initial), storedIn(trace, call)];
     return [collection(() => [...typeIn(trace, typed, NO_BINDINGS), ...stored], path !== '.Set')];
   }
-  if (/\.(vi|jest)\.spyOn$/.test(path)) return trace.member(given(), stringOf(second) ?? '');
+  if (/\.createStubInstance$/.test(path)) return trace.step(given(), (it) => constructed(trace, it));
+  if (/\.(mock|mockDeep|createMock|stubInterface)$/.test(path) && call.typeArguments?.[0])
+    return trace.type(call.typeArguments[0]);
+  if (second && SPIES_ON.test(path)) return trace.member(given(), stringOf(second) ?? '');
   if (/\.(importActual|requireActual|importMock|requireMock)$/.test(path)) return [moduleValue(trace, first, call)];
   if (/\.vi\.hoisted$/.test(path)) return trace.step(given(), (it) => resultOf(trace, it));
   const result = externalStep(value, '()', call);
@@ -172,7 +177,7 @@ function methodResult(trace: Tracer, receiver: Value, name: string, call: ts.Cal
     call.arguments[0] ? trace.step(trace.shallow(call.arguments[0]), (it) => resultOf(trace, it)) : [];
   const isZod = receiver.kind === 'external' && receiver.module.startsWith('zod');
   if (name === 'then') return fromCallback();
-  if (name === 'finally' || name === 'bind' || (name === 'catch' && !isZod) || /^mock[A-Z]/.test(name))
+  if (name === 'finally' || name === 'bind' || (name === 'catch' && !isZod) || /^(mock[A-Z]|callsFake$)/.test(name))
     return [receiver];
   if ((name === 'call' || name === 'apply') && receiver.kind === 'node' && isFunction(receiver.node))
     return resultOf(trace, receiver);

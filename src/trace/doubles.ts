@@ -24,7 +24,11 @@ export function mockedClassAround(node: ts.Node): Value[] {
 /** What of the SDK an object literal or a mock function stands in for. */
 export function doubledBy(trace: Tracer, node: ts.Node): Value[] {
   const isLiteral = ts.isObjectLiteralExpression(node);
-  if (isLiteral ? !node.properties.some((it) => REGISTERS.test(keyOf(it.name) ?? '')) : methodName(node) !== 'fn')
+  if (
+    isLiteral
+      ? !node.properties.some((it) => REGISTERS.test(keyOf(it.name) ?? ''))
+      : !/^(fn|stub|spy|fake)$/.test(methodName(node) ?? '')
+  )
     return [];
   const isTest = isTestPath(sourceOf(node).path);
   const standsFor = (use: ts.Node): Value[] => {

@@ -64,7 +64,8 @@ function expectedArgument(trace: Tracer, call: ts.CallExpression | ts.NewExpress
   if (index < 0) return [];
   const receiver = ts.isCallExpression(call) ? receiverOf(call) : undefined;
   // A mock's implementation stands for whatever the mock stands for.
-  if (receiver && /^mockImplementation/.test(methodName(call) ?? '')) return trace.values(receiver).filter(isType);
+  if (receiver && /^(mockImplementation|callsFake)/.test(methodName(call) ?? ''))
+    return trace.values(receiver).filter(isType);
   const callees = trace.values(call.expression);
   if (callees.some((it) => it.kind === 'external' && MOCK_FUNCTION.test(it.path))) return trace.expected(call);
   const known = trace.shallow(call.expression).filter((it) => it.kind === 'declared');

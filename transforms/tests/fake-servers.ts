@@ -76,7 +76,7 @@ function indexed(file: FileContext, access: ts.ElementAccessExpression): Edit | 
     to &&
     replace(
       { start: access.argumentExpression.getStart(), end: access.end },
-      `${to.index - Number(index) + written}]${to.keys.map((key) => `.${key}`).join('')}`,
+      `${to.index - Number(index) + written}]${to.keys.map((key) => `.${key}`).join(file.typed('!'))}`,
     )
   );
 }
@@ -87,6 +87,11 @@ function* fakedMethods(file: FileContext): Iterable<Report> {
     for (const node of source.named(name)) {
       const member = node.parent as ts.NamedDeclaration;
       const owner = member.parent;
+      const isSpy =
+        ts.isCallExpression(node.parent) &&
+        node.parent.arguments[1] === node &&
+        trace.sdk(node.parent, `McpServer.${name}`);
+      if (isSpy) yield { at: node, message, fix: [replace(node, file.layout.string(method))] };
       if (member.name !== node || !(ts.isObjectLiteralExpression(owner) || ts.isClassLike(owner))) continue;
       const values = ts.isClassLike(owner) ? mockedClassAround(owner) : trace.values(owner);
       if (!findSdk(values, 'McpServer')?.v1) continue;
@@ -107,7 +112,8 @@ export const fakeServers: Rule = {
   summary: 'Update fakes of `McpServer`, and what tests read from their calls',
   details: `An object counts as a fake if it is passed where a server is expected. Its methods are renamed, and patterns, indexes and
 parameters that take the recorded arguments apart follow the config object.`,
-  triggerInTests: /\b(tool|prompt|resource)\s*[:(]|\.mock\.(calls|lastCall)/,
+  triggerInTests:
+    /\b(tool|prompt|resource)\s*[:(]|\.(prompt|resource)[.)]|['"](tool|prompt|resource)['"]\)|\.mock\.(calls|lastCall)/,
   *check(file): Iterable<Report> {
     const { source, trace } = file;
     yield* fakedMethods(file);

@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import { bySource } from '../../src/analysis/handlers.js';
 import { builtInto, hasContextualType } from '../../src/analysis/literal-types.js';
-import { castTo, handlerResults, type Result, type Retyping, typedAt } from '../../src/analysis/results.js';
-import { replace, wrap } from '../../src/core/edits.js';
+import { type Change, castOfResult, handlerResults, type Result, typedAt } from '../../src/analysis/results.js';
+import { insert, replace, wrap } from '../../src/core/edits.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { type Source, sourceOf } from '../../src/core/source.js';
 import { isCast, keyOf, propertyOf, propertyValue, unwrap } from '../../src/core/syntax.js';
@@ -11,8 +11,6 @@ import { RESULTS } from '../../src/sdk/protocol.js';
 import { declaredMembers } from '../../src/trace/members.js';
 import type { Tracer } from '../../src/trace/tracer.js';
 import { UNDEFINED, type Value } from '../../src/trace/values.js';
-
-type Change = [ts.Node, Retyping];
 
 /** What keeps `key` of `owner` a literal type: nothing, one change, or only a cast of the whole result. */
 function narrowing(owner: Value, key: string, inline: Set<ts.Node>): Change | 'cast' | undefined {
@@ -46,7 +44,30 @@ function mayLackBody(trace: Tracer, contents: Value): boolean {
   );
 }
 
-function changesFor(trace: Tracer, { method, handler, returned, values }: Result, inline: Set<ts.Node>): Change[] {
+/** Results are open objects. A type alias counts as one, and an interface only if it says so. */
+function openedInterfaces(values: Value[]): Change[] {
+  if (values.some(({ kind }) => kind === 'sdk')) return [];
+  return values.flatMap((value): Change[] => {
+    const node = value.kind === 'declared' && ts.isInterfaceDeclaration(value.node) ? value.node : undefined;
+    const [first] = node?.members ?? [];
+    if (!node || !first || node.members.some(ts.isIndexSignatureDeclaration)) return [];
+    return [
+      [
+        node,
+        ({ layout }) =>
+          insert(
+            node.members.pos,
+            layout.startsLine(first)
+              ? `${layout.eol}${layout.indentAt(first)}[key: string]: unknown${layout.semicolon}`
+              : ' [key: string]: unknown;',
+          ),
+      ],
+    ];
+  });
+}
+
+function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change[] {
+  const { method, returned, values } = result;
   const facts = RESULTS[method];
   if (!facts) return [];
   const needed = facts.literals.flatMap((path) => {
@@ -64,7 +85,7 @@ function changesFor(trace: Tracer, { method, handler, returned, values }: Result
       : [];
     return [...written, ...flowing.filter(({ kind }) => kind === 'node').map((owner) => narrowing(owner, key, inline))];
   });
-  const changes = needed.filter((it) => Array.isArray(it));
+  const changes = [...needed.filter((it) => Array.isArray(it)), ...openedInterfaces(typedAt(trace, values, ''))];
   const literal = unwrap(returned);
   if (
     method === 'tools/call' &&
@@ -77,9 +98,7 @@ function changesFor(trace: Tracer, { method, handler, returned, values }: Result
   const needsCast =
     needed.includes('cast') ||
     (facts.contents !== undefined && typedAt(trace, values, facts.contents).some((it) => mayLackBody(trace, it)));
-  if (needsCast && !isCast(returned) && !handler.type)
-    changes.push([returned, castTo(returned, (file) => file.imports.type(facts.type))]);
-  return changes;
+  return needsCast ? [...changes, ...castOfResult(result, facts.type)] : changes;
 }
 
 function retypings(unit: Unit): Map<Source, Change[]> {

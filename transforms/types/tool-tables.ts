@@ -1,21 +1,24 @@
 import { ts } from 'ts-morph';
 import { bySource } from '../../src/analysis/handlers.js';
-import { builtInto, hasContextualType } from '../../src/analysis/literal-types.js';
+import { builtInto, hasContextualType, isConstAssertion } from '../../src/analysis/literal-types.js';
 import {
+  type Change,
+  castOfResult,
   castTo,
   handlerResults,
   type Result,
-  type Retyping,
   returnTypeOf,
   typedAt,
 } from '../../src/analysis/results.js';
-import { wrap } from '../../src/core/edits.js';
+import { replace, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { type Source, sourceOf } from '../../src/core/source.js';
 import {
+  descendants,
   functionReturning,
   isCast,
+  isRepeatable,
   keyOf,
   propertyOf,
   propertyValue,
@@ -26,8 +29,6 @@ import type { Unit } from '../../src/core/unit.js';
 import { TOOL_KEYS } from '../../src/sdk/protocol.js';
 import type { Tracer } from '../../src/trace/tracer.js';
 import { nodesOf } from '../../src/trace/values.js';
-
-type Change = [ts.Node, Retyping];
 
 const SCHEMA_KEYS = ['inputSchema', 'outputSchema'];
 
@@ -56,13 +57,40 @@ function annotation(trace: Tracer, tool: ts.Node, { handler }: Result): Change |
   return isReadInDetail ? undefined : [parent, (file) => wrap(parent.name, '', `: ${type(file)}`)];
 }
 
+function copyOfFrozenTable(trace: Tracer, { returned }: Result): Change[] {
+  const literal = unwrap(returned);
+  const property = ts.isObjectLiteralExpression(literal) ? propertyOf(literal, 'tools') : undefined;
+  const table = property && propertyValue(property);
+  if (
+    !table ||
+    !isRepeatable(table) ||
+    !nodesOf(trace.values(table), ts.isArrayLiteralExpression).some(({ parent }) => isConstAssertion(parent))
+  )
+    return [];
+  return [[table, () => wrap(table, `${ts.isShorthandPropertyAssignment(property) ? 'tools: ' : ''}[...`, ']')]];
+}
+
 function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change[] {
   const tools = typedAt(trace, result.values, 'tools.*');
   const literals = nodesOf(tools, ts.isObjectLiteralExpression);
   const changes = literals.flatMap((tool): Change[] => {
     const whole = builtInto(tool);
     const isAlone = !ts.isArrayLiteralExpression(tool.parent) || tool.parent.elements.length === 1;
-    if (!sourceOf(tool).isTypeScript || hasContextualType(whole, new Set())) return [];
+    const isFrozen = isConstAssertion(whole.parent);
+    if (!sourceOf(tool).isTypeScript || (!isFrozen && hasContextualType(whole, new Set()))) return [];
+    const typeOf =
+      (key: string) =>
+      (file: FileContext): string =>
+        `${file.imports.type('Tool')}[${file.layout.string(key)}]`;
+    // `as const` makes lists read-only, which v2's type for JSON does not take.
+    const thawed = SCHEMA_KEYS.flatMap((key): Change[] => {
+      const property = propertyOf(tool, key);
+      const node = property && propertyValue(property);
+      if (!node || descendants(node, ts.isArrayLiteralExpression).length === 0) return [];
+      if (isConstAssertion(node)) return [[node, (file) => replace(node.type, typeOf(key)(file))]];
+      return isFrozen && !isCast(node) ? [[node, castTo(node, typeOf(key))]] : [];
+    });
+    if (isFrozen) return thawed;
     const schemas = SCHEMA_KEYS.flatMap((key) => {
       const property = propertyOf(tool, key);
       return property && !isCast(propertyValue(property)) ? { key, node: propertyValue(property) } : [];
@@ -76,21 +104,15 @@ function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change
     const fitsAlready = written.length === 0 || (isAlone && hasContextualType(whole, inline));
     const annotated = fitsAlready ? undefined : annotation(trace, tool, result);
     const casts = [...computed, ...(fitsAlready || annotated ? [] : written)].map(
-      ({ key, node }): Change => [
-        node,
-        castTo(node, (file) => `${file.imports.type('Tool')}[${file.layout.string(key)}]`),
-      ],
+      ({ key, node }): Change => [node, castTo(node, typeOf(key))],
     );
-    return annotated ? [annotated, ...casts] : casts;
+    return [...(annotated ? [annotated] : []), ...casts, ...thawed];
   });
   const isOwnType = tools.some(
     (tool) => tool.kind === 'instance' || (tool.kind === 'declared' && !tools.some(({ kind }) => kind === 'sdk')),
   );
   const isLoose = isOwnType || literals.some((tool) => !sourceOf(tool).isTypeScript);
-  const { returned, handler } = result;
-  return isLoose && !isCast(returned) && !handler.type
-    ? [...changes, [returned, castTo(returned, (file) => file.imports.type('ListToolsResult'))]]
-    : changes;
+  return [...changes, ...copyOfFrozenTable(trace, result), ...(isLoose ? castOfResult(result, 'ListToolsResult') : [])];
 }
 
 function retypings(unit: Unit): Map<Source, Change[]> {

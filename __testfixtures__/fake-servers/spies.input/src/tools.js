@@ -1,0 +1,3 @@
+export function install(server) {
+  server.tool('open', 'Opens the shop', async () => ({ content: [] }));
+}
