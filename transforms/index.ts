@@ -49,6 +49,7 @@ import { removedTypes } from './types/removed-types.js';
 import { resultTypes } from './types/result-types.js';
 import { structuredContent } from './types/structured-content.js';
 import { toolTables } from './types/tool-tables.js';
+import { zod3Mixing } from './types/zod3-mixing.js';
 
 /** In the order in which they run. Imports come after the code, since its fixes decide which names are still used. */
 export const migrationRules: Rule[] = [
@@ -80,6 +81,7 @@ export const migrationRules: Rule[] = [
   removedTypes,
   extraKeys,
   optionalIds,
+  zod3Mixing,
   zodVersion,
   allowedOrigins,
   handMadeContexts,

@@ -139,7 +139,7 @@ function parameterCount(handler: Argument | undefined): number {
 export function readRegistration(trace: Tracer, call: ts.CallExpression): Registration {
   const list = argumentsOf(trace, call);
   const handler = list?.at(-1);
-  const method = methodName(call);
+  const method = methodName(call) ?? trace.sdk(call.expression, /^McpServer\.\w+$/)?.path.slice('McpServer.'.length);
   if (!list || !handler || !method || list.length < 2) return { arguments: list ?? [], contextIndex: 1 };
   const roles = method in OVERLOADS ? rolesOf(trace, method, list.slice(1, -1), handler) : undefined;
   return { arguments: list, roles, contextIndex: contextIndexOf(trace, method, list, roles) };

@@ -1,7 +1,7 @@
 // The places where a project hands its schemas to the SDK.
 import { ts } from 'ts-morph';
-import type { Source } from '../core/source.js';
-import { contains, keyOf, methodName, propertyValue, receiverOf, unwrap } from '../core/syntax.js';
+import { type Source, sourceOf } from '../core/source.js';
+import { accessOn, callOf, contains, keyOf, methodName, propertyValue, receiverOf, unwrap } from '../core/syntax.js';
 import { isZod, kindsOf } from '../sdk/argument-kinds.js';
 import type { Tracer } from '../trace/tracer.js';
 import { nodesOf, type Value } from '../trace/values.js';
@@ -30,7 +30,15 @@ export function sdkCalls(
   method: string,
   receiver: string | RegExp,
 ): { call: ts.CallExpression; v1: boolean }[] {
-  return source.methodCalls(method).flatMap((call) => {
+  const direct = source.methodCalls(method);
+  const bound =
+    source.named('bind').length === 0
+      ? []
+      : source.accesses(method).flatMap((access) => {
+          const bind = callOf(accessOn(access) ?? access);
+          return bind && methodName(bind) === 'bind' ? trace.uses(bind).flatMap((use) => callOf(use) ?? []) : [];
+        });
+  return [...direct, ...bound.filter((call) => sourceOf(call) === source)].flatMap((call) => {
     const callee = trace.sdk(
       call.expression,
       typeof receiver === 'string'

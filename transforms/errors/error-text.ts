@@ -1,8 +1,17 @@
 import { ts } from 'ts-morph';
 import { replace } from '../../src/core/edits.js';
+import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { isTestPath } from '../../src/core/source.js';
-import { descendants, EQUALS, isOperation, methodName, NOT_EQUALS } from '../../src/core/syntax.js';
+import {
+  accessedName,
+  descendants,
+  EQUALS,
+  isOperation,
+  keyOf,
+  methodName,
+  NOT_EQUALS,
+} from '../../src/core/syntax.js';
 import { sdkSpecifiers, type Unit } from '../../src/core/unit.js';
 import { isV1Specifier } from '../../src/sdk/packages.js';
 
@@ -24,12 +33,37 @@ function isSearchedFor({ parent, kind }: ts.Node): boolean {
     : /^(includes|startsWith|indexOf|match)$/.test(methodName(parent) ?? '');
 }
 
+/** `error.name === 'McpError'`, and a test's `{ name: 'McpError' }`. */
+function* namesOfClass({ source, layout, isTest }: FileContext): Iterable<Report> {
+  for (const node of source.named('McpError').filter(ts.isStringLiteralLike)) {
+    const { parent } = node;
+    const isCompared =
+      isOperation(parent, ...EQUALS, ...NOT_EQUALS) &&
+      [parent.left, parent.right].some((side) => accessedName(side) === 'name');
+    const isExpected =
+      isTest &&
+      (ts.isPropertyAssignment(parent) ? keyOf(parent.name) === 'name' : /^expect\(.*\.name\)/.test(parent.getText()));
+    if (isCompared || isExpected)
+      yield {
+        at: node,
+        message: 'McpError is named ProtocolError in v2',
+        fix: [replace(node, layout.string('ProtocolError'))],
+      };
+  }
+}
+
+const declaresOwnClass = ({ documents }: Unit): boolean =>
+  documents.some(({ text }) => /class McpError\b|\.name = ['"]McpError/.test(text));
+
 export const errorText: Rule = {
   id: 'error-text',
   summary: 'Stop expecting the `MCP error <code>: ` prefix',
-  details: 'A test that expects it expects the rest of the message. Code that searches a message for it is reported.',
+  details:
+    'A test that expects it expects the rest of the message. Code that searches a message for it is reported. The name of the class follows too.',
   trigger: /MCP error -/,
-  *check({ source, unit, isTest }): Iterable<Report> {
+  *check(file): Iterable<Report> {
+    const { source, unit, isTest } = file;
+    if (/['"]McpError['"]/.test(source.text) && !unit.fact(declaresOwnClass)) yield* namesOfClass(file);
     if (
       !source.text.includes('MCP error -') ||
       !unit.fact(sdkSpecifiers).some(isV1Specifier) ||

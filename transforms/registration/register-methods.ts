@@ -3,7 +3,7 @@ import { ownerOfMethod, REGISTER_METHODS } from '../../src/analysis/servers.js';
 import { type Edit, indented, join, type Part, replace } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
-import { type Access, assignedTo, callOf, keyOf } from '../../src/core/syntax.js';
+import { type Access, accessOn, assignedTo, callOf, methodName } from '../../src/core/syntax.js';
 import { formatting } from '../../src/core/unit.js';
 import type { Argument, Role } from '../../src/sdk/registration.js';
 import { schemaWrapper } from '../../src/zod/wrap.js';
@@ -96,12 +96,13 @@ function gather(file: FileContext, call: ts.CallExpression, properties: Property
 function argumentEdit(
   file: FileContext,
   call: ts.CallExpression,
+  name: string,
   list: Argument[],
   roles: Role[],
   wraps: boolean,
 ): Edit | undefined {
   const { layout } = file;
-  const isPrompt = keyOf((call.expression as ts.PropertyAccessExpression).name) === 'prompt';
+  const isPrompt = name === 'prompt';
   const properties = roles.flatMap((role, index): Property[] => {
     const argument = list[index + 1] as Argument;
     if (role === 'uri' || role === 'metadata') return [];
@@ -140,9 +141,10 @@ function renamed({ layout }: FileContext, access: Access, method: string): Edit 
     : replace(access.argumentExpression, layout.string(method));
 }
 
-function convert(file: FileContext, access: Access, name: string, call: ts.CallExpression): Report {
+/** `access` is absent where the call is of a bound method. */
+function convert(file: FileContext, access: Access | undefined, name: string, call: ts.CallExpression): Report {
   const method = REGISTER_METHODS[name] as string;
-  const at = ts.isPropertyAccessExpression(access) ? access.name : access;
+  const at = access && ts.isPropertyAccessExpression(access) ? access.name : call.expression;
   const registration = file.trace.registration(call);
   const roles = registration?.roles;
   if (!registration || !roles) {
@@ -150,14 +152,31 @@ function convert(file: FileContext, access: Access, name: string, call: ts.CallE
     return { at, message: `What the arguments of .${name}() are cannot be told`, advice, blocks: true };
   }
   const edits = (wraps: boolean): Edit[] =>
-    [renamed(file, access, method), argumentEdit(file, call, registration.arguments, roles, wraps) ?? []].flat();
-  const standsAlone = !file.unit.isV1Before('1.13.0');
+    [
+      access ? renamed(file, access, method) : [],
+      argumentEdit(file, call, name, registration.arguments, roles, wraps) ?? [],
+    ].flat();
+  const standsAlone = access && !file.unit.isV1Before('1.13.0');
   return {
     at,
     message: `.${name}() is now .${method}()`,
     fix: edits(true),
     quickFix: standsAlone ? edits(false) : undefined,
   };
+}
+
+/** The calls of `server.tool.bind(server)`, if it is only ever called. */
+function callsOfBound({ trace, source }: FileContext, access: Access): ts.CallExpression[] | undefined {
+  const bind = callOf(accessOn(access) ?? access);
+  if (!bind || methodName(bind) !== 'bind' || bind.arguments.length !== 1 || !ts.isVariableDeclaration(bind.parent))
+    return undefined;
+  const calls = trace
+    .uses(bind)
+    .filter((use) => use !== bind)
+    .map(callOf);
+  return calls.length > 0 && calls.every((call) => call?.getSourceFile() === source.tree)
+    ? (calls as ts.CallExpression[])
+    : undefined;
 }
 
 export const registerMethods: Rule = {
@@ -175,6 +194,7 @@ rewritten only where its receiver is traced to an \`McpServer\`. One whose recei
           continue;
         const owner = ownerOfMethod(file, access);
         if (owner === 'other') continue;
+        const bound = call ? undefined : callsOfBound(file, access);
         if (owner === 'untraced') {
           const advice = `If it is an McpServer, give it that type and run again, or write ${method}().`;
           yield {
@@ -192,7 +212,10 @@ rewritten only where its receiver is traced to an \`McpServer\`. One whose recei
             blocks: true,
           };
         } else if (call) yield convert(file, access, name, call);
-        else if (file.isTest || ts.isTypeOfExpression(access.parent))
+        else if (bound) {
+          yield { at: access, message: `.${name}() is now .${method}()`, fix: [renamed(file, access, method)] };
+          for (const it of bound) yield convert(file, undefined, name, it);
+        } else if (file.isTest || ts.isTypeOfExpression(access.parent))
           yield { at: access, message: `.${name}() is now .${method}()`, fix: [renamed(file, access, method)] };
         else {
           const message = `.${name} is ${assignedTo(access) ? 'replaced' : 'used as a value'}, and v2 has no such method`;

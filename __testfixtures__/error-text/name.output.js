@@ -1,0 +1,2 @@
+export { Client } from '@modelcontextprotocol/client';
+export const isFromPeer = (error) => error.name === 'ProtocolError';
