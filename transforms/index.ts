@@ -43,6 +43,7 @@ import { fakeServers } from './tests/fake-servers.js';
 import { handMadeContexts } from './tests/hand-made-contexts.js';
 import { moduleMocks } from './tests/module-mocks.js';
 import { storedHandlers } from './tests/stored-handlers.js';
+import { contentBlocks } from './types/content-blocks.js';
 import { extraKeys } from './types/extra-keys.js';
 import { optionalIds } from './types/optional-ids.js';
 import { removedTypes } from './types/removed-types.js';
@@ -78,6 +79,7 @@ export const migrationRules: Rule[] = [
   toolTables,
   resultTypes,
   structuredContent,
+  contentBlocks,
   removedTypes,
   extraKeys,
   optionalIds,

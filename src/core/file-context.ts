@@ -66,10 +66,8 @@ export class FileContext {
 
   /** Whether the text that the fixes write holds this name. */
   writes(name: string): boolean {
-    const word = new RegExp(`(?<![\\w$.])${name.replaceAll('$', '\\$')}(?![\\w$])`);
-    return this.edits.some(({ parts }) =>
-      parts.some((part) => typeof part === 'string' && word.test(part.replace(/^\.\.\./, ''))),
-    );
+    const word = new RegExp(`(?<![\\w$]|(?<!\\.\\.)\\.)${name.replaceAll('$', '\\$')}(?![\\w$])`);
+    return this.edits.some(({ parts }) => parts.some((part) => typeof part === 'string' && word.test(part)));
   }
 
   /** Adds the helpers that the fixes use. A helper may use one that was asked for before it. */

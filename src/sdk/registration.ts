@@ -91,8 +91,8 @@ function rolesOf(trace: Tracer, method: string, middle: Argument[], handler: Arg
   const fits = (role: Role, index: number): boolean => {
     const known = [...(kinds[index] ?? [])].filter((kind) => kind !== 'undefined');
     // `{}` after a shape can only be meant as annotations.
-    const isLast = index === 2 && known[0] === 'shape';
-    return known.length > 0 && known.every((kind) => kind === 'unknown' || kind === FITS[role] || isLast);
+    const isLast = (kind: ArgumentKind): boolean => index === 2 && kind === 'shape';
+    return known.length > 0 && known.every((kind) => kind === 'unknown' || kind === FITS[role] || isLast(kind));
   };
   let possible = sized.filter((roles) => roles.every(fits));
   if (possible.length > 1 && takesArguments(trace, handler))

@@ -168,7 +168,7 @@ export function constructed(trace: Tracer, value: Value, call?: ts.NewExpression
 }
 
 export function isList(value: Value): boolean {
-  if (value.kind === 'sdk') return value.path.endsWith('.calls');
+  if (value.kind === 'sdk') return /\.(calls|content)$/.test(value.path);
   return value.kind === 'collection' || (value.kind === 'node' && ts.isArrayLiteralExpression(value.node));
 }
 

@@ -103,7 +103,11 @@ function literalMember(trace: Tracer, node: ts.ObjectLiteralExpression, name: st
       ];
     }
   }
-  return found.length > 0 ? found : [assignedLater(trace, nodeValue(node), name)];
+  if (found.length > 0) return found;
+  return [
+    assignedLater(trace, nodeValue(node), name),
+    ...(node.properties.length === 0 ? [storedIn(trace, node, true)] : []),
+  ];
 }
 
 /** The members of an interface or a type literal. */
@@ -170,12 +174,13 @@ export function memberOf(trace: Tracer, value: Value, name: string): Value[] {
 }
 
 /** What is put into the container that `node` creates, after its creation. */
-export function storedIn(trace: Tracer, node: ts.Node): Value {
+export function storedIn(trace: Tracer, node: ts.Node, byComputedKeyOnly = false): Value {
   return deferred(() =>
     trace.uses(node).flatMap((use) => {
       const access = accessOn(use);
       if (!access) return [];
       const name = accessedName(access);
+      if (byComputedKeyOnly && name !== undefined) return [];
       const adds = name === 'push' || name === 'add' || name === 'set' || name === 'unshift';
       const stored = adds ? (callOf(access)?.arguments.slice(name === 'set' ? 1 : 0) ?? []) : [assignedTo(access)];
       return stored.flatMap((it) => (it ? itemValues(trace, it) : []));

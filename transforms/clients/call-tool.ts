@@ -1,16 +1,74 @@
 import { ts } from 'ts-morph';
 import { expectedCalls } from '../../src/analysis/expected-calls.js';
+import { replace } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
-import { isFunction, isUndefined } from '../../src/core/syntax.js';
+import { isFunction, isUndefined, methodName, numberOf, receiverOf } from '../../src/core/syntax.js';
 import { kindsOf } from '../../src/sdk/argument-kinds.js';
-import { findSdk } from '../../src/trace/values.js';
+import { asBase } from '../../src/trace/members.js';
+import { referencesTo } from '../../src/trace/scope.js';
+import type { Tracer } from '../../src/trace/tracer.js';
+import { findSdk, NO_BINDINGS, type Value } from '../../src/trace/values.js';
 
 const message = 'callTool() takes no result schema, and its options come second';
 
 function dropSchema({ layout }: FileContext, list: readonly ts.Expression[]): Report {
   const schema = list[1] as ts.Expression;
   return { at: schema, message, fix: [layout.removeItem(schema, list)] };
+}
+
+function isClient(trace: Tracer, value: Value): boolean {
+  return value.kind === 'instance'
+    ? asBase(trace, value.node, value.bindings).some((base) => isClient(trace, base))
+    : findSdk([value], 'Client')?.v1 === true;
+}
+
+/** An override takes the arguments of v2, like the method that it stands for. */
+function override(file: FileContext, method: ts.MethodDeclaration): Report | undefined {
+  const [first, schema] = method.parameters;
+  const refusal = {
+    at: method.name,
+    message: 'This override uses the result schema of callTool()',
+    advice: 'Only pass it on to super.callTool(), and run again.',
+    blocks: true,
+  };
+  if (first?.dotDotDotToken) {
+    const indexes = referencesTo(first).flatMap(({ parent }) =>
+      ts.isElementAccessExpression(parent) ? parent.argumentExpression : [],
+    );
+    if (!ts.isIdentifier(first.name) || indexes.some((it) => numberOf(it) === 1)) return refusal;
+    const fix = indexes.filter((it) => numberOf(it) === 2).map((it) => replace(it, '1'));
+    return fix.length > 0 ? { at: method.name, message, fix } : undefined;
+  }
+  if (!schema || schema.dotDotDotToken) return undefined;
+  const isPassedOn = (use: ts.Node): boolean =>
+    methodName(use.parent) === 'callTool' && (use.parent as ts.CallExpression).arguments[1] === use;
+  return referencesTo(schema).every(isPassedOn)
+    ? { at: schema, message, fix: [file.layout.removeItem(schema, method.parameters)] }
+    : refusal;
+}
+
+function* declarations(file: FileContext): Iterable<Report> {
+  const { source, trace } = file;
+  for (const { parent } of source.named('callTool')) {
+    if (
+      ts.isMethodDeclaration(parent) &&
+      ts.isClassLike(parent.parent) &&
+      isClient(trace, { kind: 'instance', node: parent.parent, bindings: NO_BINDINGS })
+    ) {
+      const report = override(file, parent);
+      if (report) yield report;
+    }
+    const method = ts.isLiteralTypeNode(parent) ? parent.parent : undefined;
+    const picked = method?.parent.parent;
+    const isOptions =
+      picked &&
+      ts.isIndexedAccessTypeNode(picked) &&
+      picked.indexType.getText() === '2' &&
+      picked.getText().startsWith('Parameters<');
+    if (method && isOptions && findSdk(trace.type(method), 'Client.callTool')?.v1)
+      yield { at: picked, message, fix: [replace(picked.indexType, '1')] };
+  }
 }
 
 export const callTool: Rule = {
@@ -20,11 +78,13 @@ export const callTool: Rule = {
   trigger: /\bcallTool\b/,
   *check(file): Iterable<Report> {
     const { source, trace, unit } = file;
+    yield* declarations(file);
     for (const call of source.methodCalls('callTool')) {
       const [, second, third] = call.arguments;
       if (!second || call.arguments.length > 3 || call.arguments.some(ts.isSpreadElement)) continue;
       const callees = trace.values(call.expression);
-      const callee = findSdk(callees, 'Client.callTool');
+      const isOverridden = trace.values(receiverOf(call) as ts.Node).some((it) => isClient(trace, it));
+      const callee = isOverridden ? { v1: true } : findSdk(callees, 'Client.callTool');
       const isSdkSchema = trace.sdk(second, /^typeof \w*CallToolResultSchema$/) !== undefined;
       const isSchema = (): boolean => kindsOf(trace, trace.shallow(second)).has('schema');
       if (

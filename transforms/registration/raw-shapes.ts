@@ -5,18 +5,17 @@ import { type Edit, replace, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { isTestPath, type Source } from '../../src/core/source.js';
-import { isCast, methodName, propertyOf, receiverOf } from '../../src/core/syntax.js';
+import { isCast, methodName, propertyOf } from '../../src/core/syntax.js';
 import type { Unit } from '../../src/core/unit.js';
 import { isZod, kindsOf } from '../../src/sdk/argument-kinds.js';
 import { lookUp } from '../../src/trace/scope.js';
 import { UNDEFINED } from '../../src/trace/values.js';
 import { slotsOf } from '../../src/zod/decision.js';
+import { mayMisfitOutput } from '../../src/zod/output-types.js';
 import { configOf, type Slot } from '../../src/zod/slots.js';
 import { flavourOf, schemaWrapper } from '../../src/zod/wrap.js';
 
 const message = 'v2 takes a schema in place of a raw shape';
-
-const isPrompt = ({ key }: Slot): boolean => key === 'argsSchema';
 
 /** The methods whose calls a test records. It may hold their arguments against a snapshot, which we cannot rewrite. */
 function watchedMethods({ documents }: Unit): string[] {
@@ -45,22 +44,32 @@ function configSlotsBySource(unit: Unit): Map<Source, Slot[]> {
   return bySource(slots, ({ call }) => call);
 }
 
+function wrapperOf(file: FileContext, place: ts.Node, slot: Slot): [string, string] | undefined {
+  const { trace, source, imports } = file;
+  const { values, v1, call } = slot;
+  const isShape = v1 && methodName(call) === 'update' && !kindsOf(trace, values).has('schema');
+  const wrapper = schemaWrapper(file, place, { values, isPrompt: slot.key === 'argsSchema', isShape });
+  if (!source.isTypeScript || !mayMisfitOutput(trace, slot) || (!wrapper && kindsOf(trace, values).has('unknown')))
+    return wrapper;
+  const [open, close] = wrapper ?? (ts.isLeftHandSideExpression(slot.node) || slot.isDistant ? ['', ''] : ['(', ')']);
+  return [
+    open,
+    `${close} as ${imports.type('StandardSchemaWithJSON', 'server')}${values.includes(UNDEFINED) ? ' | undefined' : ''}`,
+  ];
+}
+
 export const rawShapes: Rule = {
   id: 'raw-shapes',
   summary: 'Give `registerTool()`, `registerPrompt()` and `update()` a schema, not a raw shape',
   details: `Raw shapes are deprecated, throw with zod 3 and break \`tools/list\` after \`update()\`. They become \`z.object(…)\`, or
 go through the adapter where zod 3 stays. A config that is written elsewhere stays as it is for its other readers, and so
-does a zod 4 shape that a test records.`,
+does a zod 4 shape that a test records. v2 also holds a handler's result to the type of the output schema, which v1 did not; unless the
+result plainly fits, a cast keeps that as it was. Both versions check it at run time.`,
   trigger: /\.register(Tool|Prompt)\b|\bparamsSchema\b/,
   *check(file): Iterable<Report> {
     const { trace, source, layout, unit } = file;
     const slots = unit.fact(configSlotsBySource).get(source) ?? [];
     const isInline = (slot: Slot): boolean => !slot.isDistant;
-    const use = (slot: Slot): Parameters<typeof schemaWrapper>[2] => ({
-      values: slot.values,
-      isPrompt: isPrompt(slot),
-      isShape: slot.v1 && methodName(slot.call) === 'update' && !kindsOf(trace, slot.values).has('schema'),
-    });
 
     for (const slot of slots.filter(isInline)) {
       if (unit.fact(watchedMethods).includes(methodName(slot.call) ?? '') && !flavourOf(file, slot.values).adapter) {
@@ -68,7 +77,7 @@ does a zod 4 shape that a test records.`,
         if (fix.length > 0) yield { at: slot.node, message, fix };
         continue;
       }
-      const wrapper = schemaWrapper(file, slot.node, use(slot));
+      const wrapper = wrapperOf(file, slot.node, slot);
       if (!wrapper || file.isDropped(slot.node)) continue;
       const isShorthand = ts.isShorthandPropertyAssignment(slot.node.parent);
       yield {
@@ -88,7 +97,8 @@ does a zod 4 shape that a test records.`,
         (slot) =>
           flavourOf(file, slot.values).adapter ||
           methodName(call) === 'update' ||
-          (slot.node === config && schemaWrapper(file, call, use(slot))),
+          (source.isTypeScript && mayMisfitOutput(trace, slot)) ||
+          (slot.node === config && wrapperOf(file, call, slot)),
       );
       const byKey = new Map(needy.map((slot) => [slot.key, slot]));
       if (byKey.size === 0) continue;
@@ -99,7 +109,7 @@ does a zod 4 shape that a test records.`,
       const isRepeatable = !/[(]/.test(owner.getText());
       const name = isRepeatable ? owner : file.freeName('config', call);
       const overrides = [...byKey.values()].flatMap((slot, index) => {
-        const [open = '', close = ''] = schemaWrapper(file, receiverOf(call) ?? call, use(slot)) ?? [];
+        const [open = '', close = ''] = wrapperOf(file, call, slot) ?? [];
         return [index > 0 ? ', ' : '', `${slot.key}: ${open}`, name, `.${slot.key}${close}`];
       });
       const copy = layout.braces('...', name, ', ', ...overrides);

@@ -5,7 +5,17 @@ import { type ModuleMock, moduleMocksIn, spreadsOriginal } from '../../src/analy
 import { type Edit, type Part, replace } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
-import { hasModifier, keyOf, methodName, unwrap } from '../../src/core/syntax.js';
+import {
+  contains,
+  EQUALS,
+  hasModifier,
+  isOperation,
+  keyOf,
+  methodName,
+  propertyValue,
+  stringOf,
+  unwrap,
+} from '../../src/core/syntax.js';
 import { isV1Specifier } from '../../src/sdk/packages.js';
 import { METHODS } from '../../src/sdk/protocol.js';
 import { v1ExportsOf } from '../../src/sdk/v1-exports.js';
@@ -146,6 +156,22 @@ function standsAsItIs([share, another]: Share[], all: Share[]): boolean {
   );
 }
 
+/** A test that fakes a schema with a string finds its handler by that string, where the code now passes the method. */
+function fakedSchemaKeys({ source, layout }: FileContext, { exports, statement }: ModuleMock): Edit[] {
+  return (exports?.properties ?? []).flatMap((property) => {
+    const [method, fake] = [METHODS[keyOf(property.name) ?? ''], stringOf(propertyValue(property))];
+    const isKey = ({ parent }: ts.Node): boolean =>
+      isOperation(parent, ...EQUALS) ||
+      ts.isElementAccessExpression(parent) ||
+      /^(get|toHaveBeen\w*CalledWith)$/.test(methodName(parent) ?? '');
+    const uses =
+      method && fake
+        ? source.named(fake).filter((it) => ts.isStringLiteralLike(it) && !contains(statement, it) && isKey(it))
+        : [];
+    return uses.map((use) => replace(use, layout.string(method as string)));
+  });
+}
+
 export const moduleMocks: Rule = {
   id: 'module-mocks',
   summary: 'Merge `vi.mock` and `jest.mock` of v1 modules',
@@ -187,6 +213,7 @@ mock on top of the real package.`,
           ),
         );
     }
+    fix.push(...mocks.flatMap((mock) => fakedSchemaKeys(file, mock)));
     if (mocks[0] && fix.length > 0) yield { at: mocks[0].specifier, message, fix };
     for (const specifier of source.sdkStrings) {
       if (!isV1Specifier(specifier.text) || !/^(unmock|doUnmock|dontMock)$/.test(methodName(specifier.parent) ?? ''))
