@@ -1,14 +1,13 @@
 import { ts } from 'ts-morph';
 import { comparedWith, constantNumber } from '../../src/analysis/comparisons.js';
 import { narrowingsOf } from '../../src/analysis/guards.js';
+import { type MemberRead, readsOfMember } from '../../src/analysis/member-reads.js';
 import { isCaughtFromRequest, mayComeFromRequest, sendsRequests } from '../../src/analysis/requests.js';
 import { type Edit, replace, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import {
   type Access,
-  assignedTo,
-  bindingKey,
   EQUALS,
   isAccess,
   isOperation,
@@ -19,7 +18,7 @@ import {
   unwrap,
 } from '../../src/core/syntax.js';
 import { LOCAL_ERROR_CODES } from '../../src/sdk/protocol.js';
-import { isReference, referencesTo } from '../../src/trace/scope.js';
+import { referencesTo } from '../../src/trace/scope.js';
 
 const message = 'A timeout or a closed connection is an SdkError with a code of its own in v2';
 const NAMES = Object.keys(LOCAL_ERROR_CODES);
@@ -113,33 +112,26 @@ function bothCodes(file: FileContext, read: Access, handled: Set<ts.Node>): Edit
   return [replace(parent, isBare ? both : `(${both})`)];
 }
 
-function codeFixes(file: FileContext, read: ts.Node, widened: Set<ts.Node>, handled: Set<ts.Node>): Edit[] {
+/** Whether the code of an error that was tested for no class is held against a number that v2 no longer gives it. */
+function expectsNumber(file: FileContext, { read, owner }: MemberRead): boolean {
   const { trace, unit } = file;
-  const subject = isAccess(read) ? read.expression : read;
-  const guards = isAccess(read) ? narrowingsOf(trace, subject) : [];
+  const isMessage = trace.values(owner).some((value) => value.kind === 'sdk' && value.path !== 'ProtocolError');
+  if (isMessage || !unit.sharedFact(sendsRequests)) return false;
+  const others = comparedWith(trace, read).filter((other) => localCodeOf(file, other));
+  if (others.length === 0 || others.some((other) => trace.sdk(other, /SdkErrorCode/))) return false;
+  const namesSdk =
+    others.some((other) => trace.sdk(other, /^typeof ProtocolErrorCode\./)) || trace.sdk(owner, 'ProtocolError')?.v1;
+  return namesSdk || isCaughtFromRequest(unit, unwrap(owner));
+}
+
+function codeFixes(file: FileContext, member: MemberRead, widened: Set<ts.Node>, handled: Set<ts.Node>): Edit[] {
+  const { read, owner } = member;
+  const guards = narrowingsOf(file.trace, owner);
   const isWidened = guards.some(({ test }) => widened.has(test));
-  const exact = isWidened && isAccess(read) && unwrap(subject) === subject ? bothCodes(file, read, handled) : undefined;
+  const exact = isWidened && isAccess(read) && unwrap(owner) === owner ? bothCodes(file, read, handled) : undefined;
   if (exact) return exact;
-  if (!isWidened) {
-    if (guards.some(({ isSure, className }) => isSure || className === 'SdkError') || !unit.sharedFact(sendsRequests))
-      return [];
-    const others = comparedWith(trace, read).filter((other) => localCodeOf(file, other));
-    const namesEnum = others.some((other) => trace.sdk(other, /^typeof ProtocolErrorCode\./));
-    const isMessage = trace.values(subject).some((value) => value.kind === 'sdk' && value.path !== 'ProtocolError');
-    const isWrapped = ts.isCallExpression(read.parent) && read.parent.expression.getText().startsWith('numericCode');
-    if (
-      isMessage ||
-      isWrapped ||
-      !(
-        namesEnum ||
-        (others.length > 0 &&
-          isAccess(read) &&
-          isCaughtFromRequest(unit, subject) &&
-          !others.some((other) => trace.sdk(other, /SdkErrorCode/)))
-      )
-    )
-      return [];
-  }
+  const isOfKnownClass = guards.some(({ isSure, className }) => isSure || className === 'SdkError');
+  if (!isWidened && (isOfKnownClass || !expectsNumber(file, member))) return [];
   const prefix = ts.isShorthandPropertyAssignment(read.parent) ? `${read.getText()}: ` : '';
   return [wrap(read, `${prefix}${numericCode(file)}(`, ')')];
 }
@@ -171,8 +163,11 @@ error can arrive, the test takes both classes and the comparison both codes. A c
     const { source } = file;
     const isRelevant = /\b(McpError|ProtocolError|RequestTimeout|ConnectionClosed)\b|-3200[01]\b/.test(source.text);
     if (!isRelevant) return;
-    const reads = source.accesses('code').filter((read) => !assignedTo(read));
-    const widened = testsToWiden(file, reads);
+    const reads = readsOfMember(source, 'code');
+    const widened = testsToWiden(
+      file,
+      reads.map(({ read }) => read),
+    );
     const handled = new Set<ts.Node>();
     for (const test of widened) {
       const call = [`${isMcpError(file)}(`, test.left, ')'];
@@ -180,25 +175,9 @@ error can arrive, the test takes both classes and the comparison both codes. A c
         ts.isParenthesizedExpression(test.parent) && !ts.isIfStatement(test.parent.parent) ? test.parent : test;
       yield { at: test, message, fix: [replace(outer, ...call)] };
     }
-    for (const read of reads) {
-      const fix = codeFixes(file, read, widened, handled);
-      if (fix.length > 0) yield { at: read, message, fix };
-    }
-    for (const { parent } of widened.size > 0 ? source.named('code') : []) {
-      const owner =
-        ts.isBindingElement(parent) && bindingKey(parent) === 'code'
-          ? (parent.parent.parent as ts.VariableDeclaration).initializer
-          : undefined;
-      if (!owner || !narrowingsOf(file.trace, owner).some(({ test }) => widened.has(test as ts.BinaryExpression)))
-        continue;
-      const uses = referencesTo(parent as ts.BindingElement).filter(isReference);
-      yield {
-        at: parent,
-        message,
-        fix: uses.flatMap((use) =>
-          wrap(use, `${ts.isShorthandPropertyAssignment(use.parent) ? `${use.text}: ` : ''}${numericCode(file)}(`, ')'),
-        ),
-      };
+    for (const member of reads) {
+      const fix = codeFixes(file, member, widened, handled);
+      if (fix.length > 0) yield { at: member.read, message, fix };
     }
     for (const name of NAMES) {
       for (const access of source.accesses(name)) {

@@ -1,11 +1,30 @@
 import { ts } from 'ts-morph';
 import { bySource } from '../../src/analysis/handlers.js';
 import { builtInto, hasContextualType } from '../../src/analysis/literal-types.js';
-import { type Change, castOfResult, handlerResults, type Result, typedAt } from '../../src/analysis/results.js';
+import {
+  type Change,
+  castOfResult,
+  handlerResults,
+  type Result,
+  returnTypeOf,
+  typedAt,
+} from '../../src/analysis/results.js';
 import { insert, replace, wrap } from '../../src/core/edits.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { type Source, sourceOf } from '../../src/core/source.js';
-import { isCast, keyOf, propertyOf, propertyValue, unwrap } from '../../src/core/syntax.js';
+import {
+  accessOn,
+  callOf,
+  type FunctionNode,
+  functionReturning,
+  hasModifier,
+  isCast,
+  keyOf,
+  propertyOf,
+  propertyValue,
+  returnedBy,
+  unwrap,
+} from '../../src/core/syntax.js';
 import type { Unit } from '../../src/core/unit.js';
 import { RESULTS } from '../../src/sdk/protocol.js';
 import { declaredMembers } from '../../src/trace/members.js';
@@ -66,6 +85,32 @@ function openedInterfaces(values: Value[]): Change[] {
   });
 }
 
+/** One return type in place of `as const` on each of many results, where nothing else looks into what the function gives. */
+function gathered(trace: Tracer, changes: Change[], type: string): Change[] {
+  const functionOf = ([node]: Change): FunctionNode | undefined =>
+    ts.isStringLiteral(node) ? functionReturning(builtInto(node)) : undefined;
+  const counts = new Map<FunctionNode | undefined, Set<ts.Node>>();
+  for (const change of changes)
+    counts.set(functionOf(change), (counts.get(functionOf(change)) ?? new Set()).add(change[0]));
+  const isOnlyPassedOn = (fn: FunctionNode): boolean =>
+    trace
+      .uses(fn)
+      .flatMap((use) => callOf(use) ?? [])
+      .flatMap(trace.uses)
+      .every((use) => !accessOn(use) && !ts.isObjectBindingPattern(use));
+  const returnsResults = (fn: FunctionNode): boolean =>
+    returnedBy(fn).every((it) =>
+      ts.isObjectLiteralExpression(unwrap(it))
+        ? propertyOf(unwrap(it) as ts.ObjectLiteralExpression, type === 'GetPromptResult' ? 'messages' : 'content')
+        : hasModifier(fn, ts.SyntaxKind.AsyncKeyword),
+    );
+  const typed = [...counts].flatMap(([fn, literals]) =>
+    fn && literals.size > 2 && returnsResults(fn) && isOnlyPassedOn(fn) ? fn : [],
+  );
+  const rest = changes.filter((change) => !typed.includes(functionOf(change) as FunctionNode));
+  return [...rest, ...typed.map((fn): Change => [fn, returnTypeOf(fn, (file) => file.imports.type(type))])];
+}
+
 function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change[] {
   const { method, returned, values } = result;
   const facts = RESULTS[method];
@@ -98,7 +143,7 @@ function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change
   const needsCast =
     needed.includes('cast') ||
     (facts.contents !== undefined && typedAt(trace, values, facts.contents).some((it) => mayLackBody(trace, it)));
-  return needsCast ? [...changes, ...castOfResult(result, facts.type)] : changes;
+  return needsCast ? [...changes, ...castOfResult(result, facts.type)] : gathered(trace, changes, facts.type);
 }
 
 function retypings(unit: Unit): Map<Source, Change[]> {
@@ -110,7 +155,7 @@ export const resultTypes: Rule = {
   id: 'result-types',
   summary: 'Keep the literal types in what a handler returns',
   details: `v2 holds a result to the type of its method, so \`type: 'text'\` must not widen to \`string\` on its way there. It gets \`as const\` where
-it is written. A result whose own type is looser than the protocol's gets one cast.`,
+it is written, or a function that returns many gets a return type. A result whose own type is looser than the protocol's gets one cast.`,
   alsoVisits: (unit) => unit.sharedFact(retypings).keys(),
   *check(file): Iterable<Report> {
     for (const [at, retype] of file.unit.sharedFact(retypings).get(file.source) ?? [])
