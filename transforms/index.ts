@@ -37,6 +37,7 @@ import { rawShapes } from './registration/raw-shapes.js';
 import { registerMethods } from './registration/register-methods.js';
 import { serverInterfaces } from './registration/server-interfaces.js';
 import { updateCallbacks } from './registration/update-callbacks.js';
+import { wrappedMethods } from './registration/wrapped-methods.js';
 import { stateless } from './stateless/stateless.js';
 import { expectedRegistrations } from './tests/expected-registrations.js';
 import { fakeServers } from './tests/fake-servers.js';
@@ -56,6 +57,7 @@ import { zod3Mixing } from './types/zod3-mixing.js';
 export const migrationRules: Rule[] = [
   v1Only,
   codemodDamage,
+  wrappedMethods,
   registerMethods,
   misplacedConfig,
   rawShapes,

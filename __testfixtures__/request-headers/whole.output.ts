@@ -16,7 +16,7 @@ function requestInfoOf(request: globalThis.Request): PlainRequest;
 function requestInfoOf(request: globalThis.Request | undefined): PlainRequest | undefined;
 function requestInfoOf(request: globalThis.Request | undefined): PlainRequest | undefined {
   if (!request) return undefined;
-  const headers: PlainRequest['headers'] = {};
+  const headers: Record<string, string | string[] | undefined> = {};
   request.headers.forEach((value, key) => {
     headers[key] = value;
   });

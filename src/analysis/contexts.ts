@@ -134,14 +134,19 @@ export class Contexts {
     return nodesOf(this.trace.expand(shallow), ts.isObjectLiteralExpression).some(isBare);
   }
 
-  /** Whether a context is given to a function that cannot be traced, and so may turn up anywhere. */
+  /** Whether a context is given to a function that cannot be traced or is of another package, and so may turn up anywhere. */
   get escapes(): boolean {
     this.isLost ??= [...this.uses.values()].flat().some((use) => {
       const { parent } = use;
       if (!isInvocation(parent) || parent.expression === use || this.isAskedFor(use)) return false;
       return this.trace
         .values(unwrap(parent.expression))
-        .every((callee) => callee.kind === 'unknown' || callee.kind === 'primitive');
+        .every(
+          (callee) =>
+            callee.kind === 'unknown' ||
+            callee.kind === 'primitive' ||
+            (callee.kind === 'external' && callee.module !== 'global'),
+        );
     });
     return this.isLost;
   }

@@ -53,6 +53,17 @@ export class FileContext {
     return this.source.isTypeScript ? annotation : '';
   }
 
+  /** A doc comment, with `tags` where TypeScript checks this file as JavaScript. */
+  doc(text: string, ...tags: string[]): string {
+    const { path, isTypeScript, text: code } = this.source;
+    const config = this.unit.project.modules.configFor(path);
+    const isChecked =
+      /"checkJs"\s*:\s*true/.test((config && this.unit.project.workspace.read(config.path)?.text) ?? '') ||
+      code.includes('@ts-check');
+    const lines = [...text.split('\n'), ...(isChecked && !isTypeScript ? tags : [])];
+    return lines.length === 1 ? `/** ${text} */` : `/**\n${lines.map((line) => ` * ${line}\n`).join('')} */`;
+  }
+
   /** Declares a function at the end of the file, if a fix comes to use it, and returns its name. */
   helper(wanted: string, code: (name: string) => string): string {
     let helper = this.helpers.get(wanted);

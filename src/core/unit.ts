@@ -82,11 +82,12 @@ function v1Version({ pkg, project }: Unit): string | undefined {
     : undefined;
 }
 
-/** The nearest package that declares some SDK, or else the nearest that is more than a `{ "type": … }` marker. */
+/** The nearest package that declares some SDK or its own zod, or else the nearest that is more than a `{ "type": … }` marker. */
 export function ownerOf(pkg: Package): Package {
   const chain: Package[] = [];
   for (let next: Package | undefined = pkg; next; next = next.parent) chain.push(next);
-  const declaresSdk = (it: Package): boolean => it.dependencyNames().some((name) => name === V1 || name in V2_RANGES);
+  const declaresSdk = (it: Package): boolean =>
+    it.dependencyNames().some((name) => name === V1 || name === 'zod' || name in V2_RANGES);
   return (
     chain.find(declaresSdk) ??
     chain.find((it) => it.manifest.name !== undefined || it.dependencyNames().length > 0) ??

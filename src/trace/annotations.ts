@@ -103,6 +103,7 @@ function instantiate(trace: Tracer, target: Target, typeArguments: Value[][], bi
     if (value.kind === 'sdk') return [sdkType(value, typeArguments)];
     if (value.kind !== 'external') return [value];
     if (MOCK_OF_ARGUMENT.test(value.path)) return typeArguments[0] ?? [];
+    if (value.path === '.AsyncLocalStorage') return [collection(() => typeArguments[0] ?? [])];
     if (/\.(Mock|MockedFunction|MockInstance|SpyInstance)$/.test(value.path)) return [];
     // What another package does with our types is beyond this tracer.
     const holdsSdk = typeArguments.flat().some((it) => it.kind === 'sdk');

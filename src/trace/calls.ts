@@ -32,7 +32,7 @@ import {
 
 type Invocation = ts.CallExpression | ts.NewExpression;
 
-export const GIVES_ELEMENT = new Set(['get', 'find', 'findLast', 'at', 'pop', 'shift']);
+export const GIVES_ELEMENT = new Set(['get', 'find', 'findLast', 'at', 'pop', 'shift', 'getStore']);
 export const GIVES_SAME_ELEMENTS = new Set([
   'filter',
   'slice',
@@ -116,12 +116,12 @@ function externalResult(trace: Tracer, value: ExternalValue, call: Invocation): 
   if (path === '.Object.entries') return [collection(() => trace.step(given(), (it) => [pairsOf(trace, it)]))];
   if (path === '.Object.fromEntries') return [collection(() => trace.member(trace.anyElement(given()), '1'))];
   if (/^\.(String|JSON\.stringify)$/.test(path)) return [STRING];
-  if (/^\.(Map|WeakMap|Set)$/.test(path)) {
+  if (/^\.(Map|WeakMap|Set|AsyncLocalStorage)$/.test(path)) {
     const typed = call.typeArguments?.at(-1);
     const initial = (): Value[] =>
       path === '.Set' ? trace.anyElement(given()) : trace.member(trace.anyElement(given()), '1');
     const stored = [deferred(initial), storedIn(trace, call)];
-    return [collection(() => [...typeIn(trace, typed, NO_BINDINGS), ...stored], path !== '.Set')];
+    return [collection(() => [...typeIn(trace, typed, NO_BINDINGS), ...stored], path.endsWith('Map'))];
   }
   if (/\.createStubInstance$/.test(path)) return trace.step(given(), (it) => constructed(trace, it));
   if (/\.(mock|mockDeep|createMock|stubInterface)$/.test(path) && call.typeArguments?.[0])
@@ -185,6 +185,8 @@ function methodResult(trace: Tracer, receiver: Value, name: string, call: ts.Cal
     return name === 'split' ? [collection(() => [STRING])] : [STRING];
   }
   if (!isList(receiver)) return trace.step(memberOf(trace, receiver, name), (method) => resultOf(trace, method, call));
+  if (name === 'run' && call.arguments[1])
+    return trace.step(trace.shallow(call.arguments[1]), (it) => resultOf(trace, it));
   if (name === 'join') return [STRING];
   if (name === 'map') return [collection(fromCallback)];
   if (name === 'flatMap')

@@ -181,6 +181,8 @@ export function storedIn(trace: Tracer, node: ts.Node, byComputedKeyOnly = false
       if (!access) return [];
       const name = accessedName(access);
       if (byComputedKeyOnly && name !== undefined) return [];
+      if (name === 'run' || name === 'enterWith')
+        return callOf(access)?.arguments.slice(0, 1).flatMap(trace.shallow) ?? [];
       const adds = name === 'push' || name === 'add' || name === 'set' || name === 'unshift';
       const stored = adds ? (callOf(access)?.arguments.slice(name === 'set' ? 1 : 0) ?? []) : [assignedTo(access)];
       return stored.flatMap((it) => (it ? itemValues(trace, it) : []));

@@ -118,7 +118,7 @@ export function zodPlan(unit: Unit): ZodPlan {
         }
       : plan;
   }
-  const reaching = new Set(slots.flatMap((slot) => zodModulesOf(trace, slot.values)));
+  const reaching = new Set(slots.flatMap((slot) => zodModulesOf(unit, slot.values)));
   if (major === 4 || imported.size === 0 || [...reaching].some((module) => module.startsWith('zod/v4'))) {
     const plan = {
       ...on(ZOD_4_RANGE),

@@ -1,10 +1,13 @@
 // The places where a project hands its schemas to the SDK.
+
 import { ts } from 'ts-morph';
 import { type Source, sourceOf } from '../core/source.js';
 import { accessOn, callOf, contains, keyOf, methodName, propertyValue, receiverOf, unwrap } from '../core/syntax.js';
+import type { Unit } from '../core/unit.js';
 import { isZod, kindsOf } from '../sdk/argument-kinds.js';
 import type { Tracer } from '../trace/tracer.js';
-import { nodesOf, type Value } from '../trace/values.js';
+import { type ExternalValue, nodesOf, type Value } from '../trace/values.js';
+import { versionOf } from '../workspace/versions.js';
 
 export interface Slot {
   /** The expression that gives the schema. */
@@ -139,13 +142,24 @@ export function validatesWithZod(trace: Tracer, source: Source): boolean {
   );
 }
 
+/** The specifier by which `unit` would get the zod that made a value. Another package may be on another major. */
+function specifierFor({ pkg, project }: Unit, { module, call }: ExternalValue): string {
+  const maker = call && module === 'zod' ? project.packageOf(sourceOf(call).path).declarer('zod') : undefined;
+  if (!maker || maker === pkg.declarer('zod')) return module;
+  const [theirs, ours] = [maker, pkg.declarer('zod')].map(
+    (it) => it && versionOf(project.workspace, it, 'zod')?.split('.')[0],
+  );
+  return theirs === ours || (theirs === '4' && !ours) ? module : `zod/v${theirs ?? 4}`;
+}
+
 /** The specifiers of zod that a schema or a shape was made with. None where it is empty or cannot be traced. */
-export function zodModulesOf(trace: Tracer, values: Value[], depth = 0): string[] {
-  const direct = (list: Value[]): string[] => list.flatMap((value) => (isZod(value) ? value.module : []));
+export function zodModulesOf(unit: Unit, values: Value[], depth = 0): string[] {
+  const { trace } = unit;
+  const direct = (list: Value[]): string[] => list.flatMap((value) => (isZod(value) ? specifierFor(unit, value) : []));
   if (direct(values).length > 0 || depth > 1) return direct(values);
   const fields = values.filter((value) => value.kind !== 'deferred' && value.kind !== 'sdk');
   const inside = direct(trace.anyElement(fields));
-  return inside.length > 0 ? inside : zodModulesOf(trace, trace.expand([...values, ...trace.anyElement(fields)]), 2);
+  return inside.length > 0 ? inside : zodModulesOf(unit, trace.expand([...values, ...trace.anyElement(fields)]), 2);
 }
 
 /** Whether the slot holds something that v2 does not take as it is, or may. */

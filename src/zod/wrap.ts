@@ -19,7 +19,7 @@ export interface Flavour {
 export function flavourOf(file: FileContext, values: Value[]): Flavour {
   const { major, decision, pinsImports } = file.unit.fact(zodPlan);
   const [module = specifiersIn(file.source.text).find((it) => /^zod($|\/v[34]$)/.test(it)) ?? 'zod'] = zodModulesOf(
-    file.trace,
+    file.unit,
     values,
   );
   const isZod3 = module === 'zod/v3' || (module === 'zod' && major === 3 && decision?.action !== 'upgrade');
@@ -41,7 +41,7 @@ function asSchema(file: FileContext, module: string): string {
     const signatures = `function ${name}<Shape extends ${z}.ZodRawShape>(shape: Shape | undefined): ${z}.ZodObject<Shape> | undefined;
 function ${name}(source: ${either}): ${z}.ZodType | undefined;
 `;
-    return `/** Makes a schema of a raw shape, and leaves anything else as it is. */
+    return `${file.doc('Makes a schema of a raw shape, and leaves anything else as it is.', `@param {${either}} source`)}
 ${file.typed(signatures)}function ${name}(source${file.typed(`: ${either}`)})${file.typed(': unknown')} {
   return !source || '~standard' in source ? source : ${z}.object(source);
 }`;

@@ -39,7 +39,7 @@ function sdkCode(file: FileContext, name: string): string {
 function isMcpError(file: FileContext): string {
   return file.helper('isMcpError', (name) => {
     const [protocolError, sdkError] = [file.imports.value('ProtocolError'), file.imports.value('SdkError')];
-    return `/** An error reply from the peer, a timeout, or a closed connection. */
+    return `${file.doc('An error reply from the peer, a timeout, or a closed connection.', '@param {unknown} error', `@returns {error is ${protocolError} | ${sdkError}}`)}
 function ${name}(error${file.typed(': unknown')})${file.typed(`: error is ${protocolError} | ${sdkError}`)} {
   if (!(error instanceof ${sdkError})) return error instanceof ${protocolError};
   return ${NAMES.map((it) => `error.code === ${sdkCode(file, it)}`).join(' || ')};
@@ -50,7 +50,7 @@ function ${name}(error${file.typed(': unknown')})${file.typed(`: error is ${prot
 function numericCode(file: FileContext): string {
   return file.helper('numericCode', (name) => {
     const result = `Exclude<T, ${file.imports.value('SdkErrorCode')}> | number`;
-    return `/** The JSON-RPC number for the code of a timeout or a closed connection. Other codes stay as they are. */
+    return `${file.doc('The JSON-RPC number for the code of a timeout or a closed connection. Other codes stay as they are.', '@template T', '@param {T} code')}
 ${file.typed(`function ${name}<T>(code: T): ${result};\n`)}function ${name}(code${file.typed(': unknown')})${file.typed(': unknown')} {
 ${NAMES.map((it) => `  if (code === ${sdkCode(file, it)}) return ${LOCAL_ERROR_CODES[it]};`).join('\n')}
   return code;

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { contextsOf } from '../../src/analysis/contexts.js';
 import { bySource } from '../../src/analysis/handlers.js';
-import { requestInfoHelper } from '../../src/analysis/request-info.js';
+import { requestInfoHelper, webRequest } from '../../src/analysis/request-info.js';
 import { type Edit, type Part, replace } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
@@ -16,11 +16,13 @@ import {
   FALLBACKS,
   isCondition,
   isOperation,
+  propertyValue,
   takesAnyExpression,
 } from '../../src/core/syntax.js';
 import type { Unit } from '../../src/core/unit.js';
 import { CONTEXT } from '../../src/sdk/model.js';
 import { referencesTo } from '../../src/trace/scope.js';
+import { findSdk } from '../../src/trace/values.js';
 
 const message = 'The HTTP request is a web Request, whose headers are read with get()';
 
@@ -90,6 +92,11 @@ Where the headers are used as an object, a small function in the file makes that
           message,
           fix: [rewrite(file, parent, [parent.expression, parent.questionDotToken ? '?.request' : '.request'])],
         };
+      }
+      const isWritten =
+        (ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent)) && parent.name === name;
+      if (isWritten && trace.uses(parent.parent).some((use) => findSdk(trace.expected(use), 'MessageExtraInfo'))) {
+        yield { at: parent, message, fix: [replace(parent, 'request: ', ...webRequest(file, propertyValue(parent)))] };
       }
       if (
         !ts.isBindingElement(parent) ||

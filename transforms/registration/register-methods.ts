@@ -189,6 +189,7 @@ rewritten only where its receiver is traced to an \`McpServer\`. One whose recei
     for (const [name, method] of Object.entries(REGISTER_METHODS)) {
       for (const access of file.source.accesses(name)) {
         const call = callOf(access);
+        if (!call && ts.isPropertyAccessExpression(access) && file.isDropped(access.name)) continue;
         // `.prompt` and `.resource` are common as data, and searching for each would be slow.
         if (!call && name !== 'tool' && !file.isTest && !file.trace.shallow(access).some((it) => it.kind === 'sdk'))
           continue;

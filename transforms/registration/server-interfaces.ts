@@ -30,7 +30,10 @@ A subclass that overrides a removed method is reported.`,
       const message = `.${name}() is now .${method}()`;
       for (const node of source.named(name)) {
         const { parent } = node;
-        if (ts.isLiteralTypeNode(parent)) {
+        if (ts.isQualifiedName(parent) && parent.right === node) {
+          if (findSdk(trace.shallow(parent), `McpServer.${name}`))
+            yield { at: node, message, fix: [replace(node, method)] };
+        } else if (ts.isLiteralTypeNode(parent)) {
           const user = ts.isUnionTypeNode(parent.parent) ? parent.parent.parent : parent.parent;
           const owner = ts.isIndexedAccessTypeNode(user)
             ? user.objectType

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { contextsOf, hasMovedMember } from '../../src/analysis/contexts.js';
+import { webRequest } from '../../src/analysis/request-info.js';
 import { REQUEST_STATE, storedHandlerCalls } from '../../src/analysis/stored-handlers.js';
 import { type Edit, type Part, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
@@ -17,7 +18,6 @@ import {
   propertyOf,
   propertyValue,
   returnedBy,
-  unwrap,
 } from '../../src/core/syntax.js';
 import type { Unit } from '../../src/core/unit.js';
 import { CONTEXT } from '../../src/sdk/model.js';
@@ -82,26 +82,6 @@ function goesToStoredHandler({ unit }: FileContext, literal: ts.ObjectLiteralExp
   );
 }
 
-function request({ layout, source }: FileContext, info: ts.Node): Part[] {
-  const literal = unwrap(info);
-  const member = (key: string): Part[] | undefined => {
-    if (!ts.isObjectLiteralExpression(literal)) return [info, `.${key}`];
-    const property = propertyOf(literal, key);
-    return property && [propertyValue(property)];
-  };
-  const url = ts.isObjectLiteralExpression(literal) ? member('url') : undefined;
-  const headers = member('headers');
-  const isInPlace = headers?.length === 1 && ts.isObjectLiteralExpression(headers[0] as ts.Node);
-  const cast = source.isTypeScript && !isInPlace ? ' as Record<string, string>' : '';
-  const name = source.named('Request').length > 0 ? 'globalThis.Request' : 'Request';
-  return [
-    `new ${name}(`,
-    ...(url ?? [layout.string('http://localhost/mcp')]),
-    ...(headers ? [', ', ...layout.braces('headers: ', ...headers, cast)] : []),
-    ')',
-  ];
-}
-
 /** v2 lets a handler send any message, so a function that was typed for the server's own needs its types, and a cast. */
 function sender(file: FileContext, fn: FunctionNode, key: string, name: string): { parts: Part[]; edits: Edit[] } {
   const { layout, imports, source } = file;
@@ -159,7 +139,7 @@ function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report
       fix.push(...edits);
       rows.push({ node, group: to.group, parts: [`${to.name}: `, ...parts] });
     } else {
-      const parts = key === 'requestInfo' && !isUndefined(value) ? request(file, value) : [value];
+      const parts = key === 'requestInfo' && !isUndefined(value) ? webRequest(file, value) : [value];
       rows.push({
         node,
         group: to.group,

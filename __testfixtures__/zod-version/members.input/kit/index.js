@@ -1,0 +1,3 @@
+import { z } from 'zod';
+
+export const fields = { day: z.coerce.date() };
