@@ -7,7 +7,7 @@ import { PEER } from '../sdk/model.js';
 import { METHODS } from '../sdk/protocol.js';
 import type { Tracer } from '../trace/tracer.js';
 import type { Value } from '../trace/values.js';
-import { sdkCalls } from '../zod/slots.js';
+import { sdkCalls } from './sdk-calls.js';
 
 export interface Handler {
   call: ts.CallExpression;

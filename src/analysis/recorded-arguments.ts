@@ -2,7 +2,7 @@
 import { isTestPath } from '../core/source.js';
 import type { Unit } from '../core/unit.js';
 import type { Role } from '../sdk/registration.js';
-import { sdkCalls } from '../zod/slots.js';
+import { sdkCalls } from './sdk-calls.js';
 
 export type Place = Role | 'name' | 'handler';
 

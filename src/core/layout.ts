@@ -80,6 +80,11 @@ export class Layout {
     return this.text.slice(this.lineStart(start), start).trim() === '';
   }
 
+  /** What parts an item of a list from the one before it, for a new item beside it. */
+  gapBefore(item: ts.Node | undefined): string {
+    return item && this.startsLine(item) ? this.eol + this.indentAt(item) : ' ';
+  }
+
   isMultiline(place: ts.Node | Span): boolean {
     const { start, end } = spanOf(place);
     return this.lineEnd(start) < end;
@@ -165,7 +170,7 @@ export class Layout {
       const kept = this.keptComments({ start: literal.getStart(), end: literal.end });
       return replace(literal, ...this.braces(kept, ...properties));
     }
-    const gap = this.startsLine(last) ? this.eol + this.indentAt(last) : ' ';
+    const gap = this.gapBefore(last);
     return { ...replace(last, last, `,${gap}`, ...properties), layer: 2 };
   }
 }

@@ -2,7 +2,6 @@
 import { ts } from 'ts-morph';
 
 export type Access = ts.PropertyAccessExpression | ts.ElementAccessExpression;
-export type MethodCall = ts.CallExpression & { expression: Access };
 export type FunctionNode = ts.FunctionLikeDeclaration;
 type Wrapper = ts.Expression & { expression: ts.Expression };
 

@@ -109,7 +109,7 @@ export class Rewrite implements Changes {
   prepend(owner: ts.Node, list: ts.NodeArray<ts.Node>, text: string): void {
     const [first] = list;
     const layout = this.layoutOf(owner);
-    const gap = first && layout.startsLine(first) ? layout.eol + layout.indentAt(first) : ' ';
+    const gap = layout.gapBefore(first);
     this.edits.set(owner, first ? { ...replace(first, `${text},${gap}`, first), layer: 2 } : insert(list.pos, text));
   }
 

@@ -1,8 +1,9 @@
 // The places where a project hands its schemas to the SDK.
 
 import { ts } from 'ts-morph';
+import { sdkCalls } from '../analysis/sdk-calls.js';
 import { type Source, sourceOf } from '../core/source.js';
-import { accessOn, callOf, contains, keyOf, methodName, propertyValue, receiverOf, unwrap } from '../core/syntax.js';
+import { contains, keyOf, methodName, propertyValue, receiverOf, unwrap } from '../core/syntax.js';
 import type { Unit } from '../core/unit.js';
 import { isZod, kindsOf } from '../sdk/argument-kinds.js';
 import type { Tracer } from '../trace/tracer.js';
@@ -25,32 +26,6 @@ const SCHEMA_KEYS: Record<string, string[]> = {
   registerPrompt: ['argsSchema'],
   update: ['paramsSchema', 'outputSchema', 'argsSchema'],
 };
-
-/** The calls of a method on something of the SDK. */
-export function sdkCalls(
-  trace: Tracer,
-  source: Source,
-  method: string,
-  receiver: string | RegExp,
-): { call: ts.CallExpression; v1: boolean }[] {
-  const direct = source.methodCalls(method);
-  const bound =
-    source.named('bind').length === 0
-      ? []
-      : source.accesses(method).flatMap((access) => {
-          const bind = callOf(accessOn(access) ?? access);
-          return bind && methodName(bind) === 'bind' ? trace.uses(bind).flatMap((use) => callOf(use) ?? []) : [];
-        });
-  return [...direct, ...bound.filter((call) => sourceOf(call) === source)].flatMap((call) => {
-    const callee = trace.sdk(
-      call.expression,
-      typeof receiver === 'string'
-        ? `${receiver}.${method}`
-        : new RegExp(`${receiver.source.replace(/\$$/, '')}\\.${method}$`),
-    );
-    return callee ? { call, v1: callee.v1 } : [];
-  });
-}
 
 /** The properties with one of `keys`, in every object literal that an expression may be or spread. */
 function propertiesIn(

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { sdkCalls } from '../../src/analysis/sdk-calls.js';
 import { type Part, replace } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
@@ -15,7 +16,6 @@ import {
 } from '../../src/core/syntax.js';
 import { sdkSpecifiers, type Unit } from '../../src/core/unit.js';
 import { LISTS } from '../../src/sdk/protocol.js';
-import { sdkCalls } from '../../src/zod/slots.js';
 
 /** The list methods that a test replaces, so that a call of `request()` would pass the fake by. */
 function fakedLists({ documents }: Unit): string[] {

@@ -92,7 +92,7 @@ function construction(file: FileContext, { arguments: list }: ts.NewExpression):
   const [status, text] = list ?? [];
   if (!status || !text) return [];
   const code = `${file.imports.value('SdkErrorCode')}.ClientHttpNotImplemented`;
-  const gap = file.layout.startsLine(text) ? file.layout.eol + file.layout.indentAt(text) : ' ';
+  const gap = file.layout.gapBefore(text);
   const data = status.getText() === 'status' ? ['status'] : ['status: ', status.getText()];
   return [replace(status, code), replace(text, text, `,${gap}`, ...file.layout.braces(...data))];
 }

@@ -19,7 +19,7 @@ function convert(file: FileContext, { node, code, form }: OAuthErrorUse): Edit[]
   const member = `${imports.value('OAuthErrorCode')}.${code}`;
   if (ts.isNewExpression(parent)) {
     const [first] = parent.arguments ?? [];
-    const gap = first && file.layout.startsLine(first) ? file.layout.eol + file.layout.indentAt(first) : ' ';
+    const gap = file.layout.gapBefore(first);
     return first
       ? [replace(node, base), wrap(first, `${member},${gap}`, '')]
       : [replace(parent, `new ${base}(${member}, ${file.layout.string('')})`)];

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import { methodsOfSchema } from '../../src/analysis/handlers.js';
+import { sdkCalls } from '../../src/analysis/sdk-calls.js';
 import { type Edit, type Part, replace, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
@@ -24,7 +25,6 @@ import { PEER } from '../../src/sdk/model.js';
 import { declarationsOf, referencesTo } from '../../src/trace/scope.js';
 import { follow } from '../../src/trace/symbols.js';
 import { nodesOf } from '../../src/trace/values.js';
-import { sdkCalls } from '../../src/zod/slots.js';
 import { flavourOf } from '../../src/zod/wrap.js';
 
 interface Definition {
@@ -128,7 +128,7 @@ function convert(file: FileContext, call: ts.CallExpression, schema: ts.Expressi
         .commentsIn({ start: schema.getStart(), end: definition.params?.getStart() ?? schema.end })
         .map((it) => it + layout.eol + layout.indentAt(schema))
         .join('');
-  const gap = layout.startsLine(schema) ? layout.eol + layout.indentAt(schema) : ' ';
+  const gap = layout.gapBefore(schema);
   // A named schema with no params would be left unused.
   const head = replace(
     schema,

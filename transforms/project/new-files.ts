@@ -43,7 +43,7 @@ function* published(outcome: Outcome, unit: Unit, added: string[]): Iterable<Pac
   );
   for (const { value, layout } of missing.length > 0 ? settingsNamed(unit, path, 'files').slice(0, 1) : []) {
     const last = ts.isArrayLiteralExpression(value) ? value.elements.at(-1) : undefined;
-    const gap = last && layout.startsLine(last) ? layout.eol + layout.indentAt(last) : ' ';
+    const gap = layout.gapBefore(last);
     if (last)
       yield {
         path,
@@ -65,10 +65,7 @@ function* mapped(unit: Unit, added: string[]): Iterable<PackageReport> {
       );
       const coversAll = keys.some((key) => /[*+]\)?\\\.js\$$/.test(key));
       const names = added.filter((file) => file.endsWith('.ts')).map((file) => posix.basename(file, '.ts'));
-      const gap =
-        value.properties[0] && layout.startsLine(value.properties[0])
-          ? layout.eol + layout.indentAt(value.properties[0])
-          : ' ';
+      const gap = layout.gapBefore(value.properties[0]);
       const rows = names.map(
         (name) => `${layout.string(`^(.+)/${escapeRegExp(name)}\\.js$`)}: ${layout.string(`$1/${name}.ts`)}`,
       );

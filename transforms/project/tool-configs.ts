@@ -31,7 +31,7 @@ function repeated(
   list: readonly ts.Node[],
   write: (text: string, name: string) => string,
 ): Fix {
-  const gap = `,${layout.startsLine(item) ? layout.eol + layout.indentAt(item) : ' '}`;
+  const gap = `,${layout.gapBefore(item)}`;
   const present = new Set(list.map((it) => it.getText()));
   const isFirst = list.find((it) => NAMES_V1.test(it.getText())) === item;
   const copies = isFirst

@@ -43,9 +43,7 @@ function gathered(file: FileContext, { callee, list }: ExpectedCall): Edit | und
     v2Place(method, places[index] as Place).keys.length > 0 ? { node, ...v2Place(method, places[index] as Place) } : [],
   );
   const [first, last] = [inConfig[0], inConfig.at(-1)];
-  const gap = file.layout.startsLine(list.at(-1) as ts.Node)
-    ? file.layout.eol + file.layout.indentAt(list.at(-1) as ts.Node)
-    : ' ';
+  const gap = file.layout.gapBefore(list.at(-1) as ts.Node);
   if (!first || !last) return wrap(list.at(-1) as ts.Node, `{},${gap}`, '');
   const span = { start: first.node.getStart(), end: last.node.end };
   const properties = inConfig.map(({ node, keys }) => [

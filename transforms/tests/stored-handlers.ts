@@ -14,7 +14,7 @@ export const storedHandlers: Rule = {
     for (const call of unit.fact(storedHandlerCalls).get(source) ?? []) {
       const [request, context] = call.arguments;
       if (!request || context || ts.isSpreadElement(request)) continue;
-      const gap = layout.startsLine(request) ? layout.eol + layout.indentAt(request) : ' ';
+      const gap = layout.gapBefore(request);
       const made = layout.braces('mcpReq: ', ...layout.braces(REQUEST_STATE)).join('');
       yield {
         at: call.expression,
