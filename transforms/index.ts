@@ -28,6 +28,7 @@ import { newFiles } from './project/new-files.js';
 import { nodeVersion } from './project/node-version.js';
 import { overrides } from './project/overrides.js';
 import { toolConfigs } from './project/tool-configs.js';
+import { typescriptVersion } from './project/typescript-version.js';
 import { v1Only } from './project/v1-only.js';
 import { zodVersion } from './project/zod-version.js';
 import { callbackTypes } from './registration/callback-types.js';
@@ -103,6 +104,7 @@ export const migrationRules: Rule[] = [
   leftovers,
   manifest,
   overrides,
+  typescriptVersion,
   nodeVersion,
   docs,
 ];

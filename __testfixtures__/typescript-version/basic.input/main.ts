@@ -1,0 +1,1 @@
+export { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
