@@ -1,8 +1,10 @@
 // Whether a `.tool`, `.prompt` or `.resource` belongs to an McpServer.
+
 import { ts } from 'ts-morph';
 import type { FileContext } from '../core/file-context.js';
 import { type Access, accessedName, accessOn, callOf, isFunction, keyOf } from '../core/syntax.js';
 import { kindsOf } from '../sdk/argument-kinds.js';
+import { serverDoubledBy } from '../trace/doubles.js';
 import { asBase, declaredMembers } from '../trace/members.js';
 import type { Tracer } from '../trace/tracer.js';
 import { findSdk, UNDEFINED, type Value } from '../trace/values.js';
@@ -50,6 +52,7 @@ export function ownerOfMethod({ trace, unit }: FileContext, access: Access): Own
     const isLookAlike = (value: Value): boolean =>
       value.kind === 'instance' &&
       !isServerValue(trace, value) &&
+      serverDoubledBy(trace, value.node).length === 0 &&
       trace.member([value], name).some((it) => it.kind === 'node' && isFunction(it.node));
     return receivers.some(isLookAlike) ? 'mixed' : 'server';
   }

@@ -4,7 +4,6 @@ import { sourceOf } from '../core/source.js';
 import { assignedTo, bindingKey, isFunction, keyOf, parametersOf } from '../core/syntax.js';
 import { annotationOf } from './annotations.js';
 import { contextualParameter, receivedBy } from './callers.js';
-import { iterated } from './members.js';
 import { referencesTo } from './scope.js';
 import { follow, targetValues } from './symbols.js';
 import type { Tracer } from './tracer.js';
@@ -30,7 +29,7 @@ function variableValues(trace: Tracer, node: ts.VariableDeclaration): Value[] {
   if (ts.isCatchClause(node.parent)) return [{ kind: 'caught', region: node.parent.parent.tryBlock }];
   const loop = node.parent.parent;
   if (ts.isForInStatement(loop)) return [STRING];
-  if (ts.isForOfStatement(loop)) return trace.step(trace.shallow(loop.expression), (value) => iterated(trace, value));
+  if (ts.isForOfStatement(loop)) return trace.iterate(trace.shallow(loop.expression));
   return typedOr(trace, node, () => assigned(trace, node));
 }
 

@@ -21,8 +21,27 @@ export function mockedClassAround(node: ts.Node): Value[] {
   return name ? [sdkStep(sdkExport(specifier, name), '.prototype')] : [];
 }
 
-/** What of the SDK an object literal or a mock function stands in for. */
+/** The server that a class of a test stands in for, if its instances go where one is expected or where a real one goes. */
+export function serverDoubledBy(trace: Tracer, owner: ts.ClassLikeDeclaration): Value[] {
+  if (
+    !isTestPath(sourceOf(owner).path) ||
+    owner.heritageClauses?.some(({ token }) => token === ts.SyntaxKind.ExtendsKeyword)
+  )
+    return [];
+  const places = trace.uses(owner).flatMap(({ parent }) => (ts.isNewExpression(parent) ? trace.uses(parent) : []));
+  const met = [
+    ...mockedClassAround(owner),
+    ...places.flatMap((use) => [...trace.expected(use), ...(ts.isExpression(use) ? trace.values(use) : [])]),
+  ];
+  return met.filter((value) => value.kind === 'sdk' && value.path === 'McpServer').slice(0, 1);
+}
+
+/** What of the SDK an object literal, a method or a mock function stands in for. */
 export function doubledBy(trace: Tracer, node: ts.Node): Value[] {
+  if (ts.isMethodDeclaration(node) && ts.isClassLike(node.parent)) {
+    const name = keyOf(node.name) ?? '';
+    return REGISTERS.test(name) ? trace.member(serverDoubledBy(trace, node.parent), name) : [];
+  }
   const isLiteral = ts.isObjectLiteralExpression(node);
   if (
     isLiteral

@@ -89,10 +89,33 @@ function classMember(
   });
 }
 
-function literalMember(trace: Tracer, node: ts.ObjectLiteralExpression, name: string): Value[] {
+/** What a spread copies from, less the literals that are being read already: `all = [...all, one]` spreads itself. */
+function spreadOnce(
+  trace: Tracer,
+  spread: ts.SpreadAssignment | ts.SpreadElement,
+  seen: Set<ts.Node>,
+  read: (literal: ts.Node) => Value[],
+  other: (values: Value[]) => Value[],
+): Value[] {
+  const values = trace.shallow(spread.expression);
+  const isLiteral = (value: Value): value is Value & { node: ts.Node } =>
+    value.kind === 'node' && value.node.kind === spread.parent.kind;
+  const literals = values.filter(isLiteral).flatMap(({ node }) => (seen.has(node) ? [] : read(node)));
+  return [...literals, ...other(values.filter((value) => !isLiteral(value)))];
+}
+
+function literalMember(
+  trace: Tracer,
+  node: ts.ObjectLiteralExpression,
+  name: string,
+  seen = new Set<ts.Node>(),
+): Value[] {
+  seen.add(node);
+  const read = (literal: ts.Node): Value[] => literalMember(trace, literal as ts.ObjectLiteralExpression, name, seen);
   const found: Value[] = [];
   for (const property of node.properties.toReversed()) {
-    if (ts.isSpreadAssignment(property)) found.push(...trace.member(trace.shallow(property.expression), name));
+    if (ts.isSpreadAssignment(property))
+      found.push(...spreadOnce(trace, property, seen, read, (values) => trace.member(values, name)));
     else if (keyOf(property.name) === name) {
       const own = trace.shallow(propertyValue(property));
       const values = ts.isGetAccessor(property) ? resultOf(trace, nodeValue(property)) : own;
@@ -191,9 +214,25 @@ export function storedIn(trace: Tracer, node: ts.Node, byComputedKeyOnly = false
 }
 
 /** What an item of an array literal or an argument list adds, which for a spread is many. */
-export function itemValues(trace: Tracer, item: ts.Node): Value[] {
+function itemValues(trace: Tracer, item: ts.Node): Value[] {
   if (!ts.isSpreadElement(item)) return trace.shallow(item);
-  return trace.step(trace.shallow(item.expression), (value) => iterated(trace, value));
+  return trace.iterate(trace.shallow(item.expression));
+}
+
+function listElements(trace: Tracer, list: ts.Node, seen = new Set<ts.Node>()): Value[] {
+  seen.add(list);
+  const items = (list as ts.ArrayLiteralExpression).elements.flatMap((item) =>
+    ts.isSpreadElement(item)
+      ? spreadOnce(
+          trace,
+          item,
+          seen,
+          (it) => listElements(trace, it, seen),
+          (values) => trace.iterate(values),
+        )
+      : trace.shallow(item),
+  );
+  return [...items, storedIn(trace, list)];
 }
 
 /** The element at `index`, or any of them. */
@@ -219,9 +258,7 @@ export function elementOf(trace: Tracer, value: Value, index?: string): Value[] 
   if (!ts.isArrayLiteralExpression(node)) return [];
   const exact =
     index === undefined || node.elements.some(ts.isSpreadElement) ? undefined : node.elements[Number(index)];
-  return exact
-    ? trace.shallow(exact)
-    : [...node.elements.flatMap((item) => itemValues(trace, item)), storedIn(trace, node)];
+  return exact ? trace.shallow(exact) : listElements(trace, node);
 }
 
 export function pairsOf(trace: Tracer, value: Value): Value {

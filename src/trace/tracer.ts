@@ -6,7 +6,7 @@ import { declarationValues } from './declarations.js';
 import { expectedAt } from './expectations.js';
 import { expressionValues } from './expressions.js';
 import { usesOf } from './flow.js';
-import { elementOf, memberOf } from './members.js';
+import { elementOf, iterated, memberOf } from './members.js';
 import { Memo } from './memo.js';
 import { Reads } from './reads.js';
 import { deferred, distinct, findSdk, isSettled, NO_BINDINGS, type SdkValue, UNKNOWN, type Value } from './values.js';
@@ -66,6 +66,11 @@ export class Tracer {
 
   anyElement(values: Value[]): Value[] {
     return this.step(values, (value) => this.guarded(value, () => elementOf(this, value)));
+  }
+
+  /** What a loop over the values sees. */
+  iterate(values: Value[]): Value[] {
+    return this.step(values, (value) => this.guarded(value, () => iterated(this, value)));
   }
 
   expand(values: Value[]): Value[] {

@@ -5,7 +5,7 @@ import { type Edit, join, type Part, replace } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { callOf, descendants, isFunction, keyOf, methodName, numberOf, parametersOf } from '../../src/core/syntax.js';
-import { mockedClassAround } from '../../src/trace/doubles.js';
+import { serverDoubledBy } from '../../src/trace/doubles.js';
 import { referencesTo } from '../../src/trace/scope.js';
 import { findSdk, type Value } from '../../src/trace/values.js';
 
@@ -93,7 +93,7 @@ function* fakedMethods(file: FileContext): Iterable<Report> {
         trace.sdk(node.parent, `McpServer.${name}`);
       if (isSpy) yield { at: node, message, fix: [replace(node, file.layout.string(method))] };
       if (member.name !== node || !(ts.isObjectLiteralExpression(owner) || ts.isClassLike(owner))) continue;
-      const values = ts.isClassLike(owner) ? mockedClassAround(owner) : trace.values(owner);
+      const values = ts.isClassLike(owner) ? serverDoubledBy(trace, owner) : trace.values(owner);
       if (!findSdk(values, 'McpServer')?.v1) continue;
       const siblings: readonly ts.NamedDeclaration[] = ts.isClassLike(owner) ? owner.members : owner.properties;
       const at = node;
@@ -127,7 +127,9 @@ parameters that take the recorded arguments apart follow the config object.`,
       if (ts.isElementAccessExpression(node)) edit = indexed(file, node);
       else if (ts.isArrayBindingPattern(node)) {
         const method =
-          node.elements.length > 1 ? methodIn(trace.expand(trace.declaration(node.parent)), '#args') : undefined;
+          node.elements.length > 1
+            ? methodIn(trace.expand(trace.member(trace.declaration(node.parent), '1')), '#args\\[1\\]')
+            : undefined;
         edit = method ? reordered(file, method, node.elements, false) : undefined;
       } else if (isFunction(node) && !/^(test|it|describe|each)$/.test(methodName(node.parent) ?? '')) {
         const method = methodIn(trace.expected(node));
