@@ -4,7 +4,7 @@ import { ts } from 'ts-morph';
 import { isTestPath, type Source, sourceOf } from '../core/source.js';
 import { isCast, isFunction, isInvocation, keyOf, parametersOf, unwrap } from '../core/syntax.js';
 import type { Unit } from '../core/unit.js';
-import { CONTEXT } from '../sdk/model.js';
+import { CONTEXT, PARTIAL_CONTEXT } from '../sdk/model.js';
 import { CONTEXT_MEMBERS } from '../sdk/protocol.js';
 import { annotationOf } from '../trace/annotations.js';
 import { signaturesOf } from '../trace/calls.js';
@@ -123,7 +123,7 @@ export class Contexts {
       CONTEXT_MEMBERS.get(keyOf(member.name) ?? '')?.group !== 'mcpReq' ||
       (member as ts.PropertySignature).questionToken !== undefined;
     const types = structuralTypes(shallow);
-    if (findSdk(shallow, `${CONTEXT}#partial`)) return true;
+    if (findSdk(shallow, PARTIAL_CONTEXT)) return true;
     if (types.length > 0)
       return !findSdk(shallow, CONTEXT) && types.every((type) => declaredMembers(type).every(isOptional));
     const isBare = (literal: ts.ObjectLiteralExpression): boolean =>

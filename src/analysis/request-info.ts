@@ -1,9 +1,14 @@
 // v1's `requestInfo` was a plain object. v2 has a web `Request` in its place.
+
 import { ts } from 'ts-morph';
 import type { Part } from '../core/edits.js';
 import type { FileContext } from '../core/file-context.js';
+import type { GeneratedModule } from '../core/generated.js';
 import { propertyOf, propertyValue, unwrap } from '../core/syntax.js';
+import type { Unit } from '../core/unit.js';
 
+const NAME = 'requestInfoOf';
+const TYPE = 'PlainRequest';
 export const HEADERS_TYPE = 'Record<string, string | string[] | undefined>';
 export const REQUEST_INFO_TYPE = `{ headers: ${HEADERS_TYPE}; url?: URL }`;
 
@@ -13,20 +18,34 @@ const COPY_HEADERS = `: ${HEADERS_TYPE} = {};
     headers[key] = value;
   });`;
 
-/** The name of a function in the file that turns the one into the other. */
-export function requestInfoHelper(file: FileContext): string {
-  return file.helper('requestInfoOf', (name) => {
-    const info = file.freeName('PlainRequest');
-    const signatures = `function ${name}(request: globalThis.Request): ${info};
-function ${name}(request: globalThis.Request | undefined): ${info} | undefined;
+function converter(file: FileContext, name: string, info: string, keyword = ''): string {
+  const signatures = `${keyword}function ${name}(request: globalThis.Request): ${info};
+${keyword}function ${name}(request: globalThis.Request | undefined): ${info} | undefined;
 `;
-    return `${file.typed(`type ${info} = ${REQUEST_INFO_TYPE};\n\n`)}${file.doc('The HTTP request, with its headers as a plain object.', '@param {globalThis.Request | undefined} request')}
-${file.typed(signatures)}function ${name}(request${file.typed(': globalThis.Request | undefined')})${file.typed(`: ${info} | undefined`)} {
+  return `${file.typed(`type ${info} = ${REQUEST_INFO_TYPE};\n\n`)}${file.doc('The HTTP request, with its headers as a plain object.', '@param {globalThis.Request | undefined} request')}
+${file.typed(signatures)}${keyword}function ${name}(request${file.typed(': globalThis.Request | undefined')})${file.typed(`: ${info} | undefined`)} {
   if (!request) return undefined;
   const headers${file.source.isTypeScript ? COPY_HEADERS : ' = Object.fromEntries(request.headers);'}
   return { headers, url: new URL(request.url) };
 }`;
-  });
+}
+
+const SHARED: GeneratedModule = {
+  name: 'request-info',
+  write: (user) =>
+    user.imports.isCommonJs
+      ? `${converter(user, NAME, TYPE)}\n\nmodule.exports = { ${NAME} };\n`
+      : `${converter(user, NAME, TYPE, 'export ')}\n`,
+};
+
+function isNeededOften({ sources }: Unit): boolean {
+  return sources.filter(({ text }) => /\brequestInfo\??\.headers(?!\s*(\?\.|[.[]))/.test(text)).length > 1;
+}
+
+/** The name of a function that turns the one into the other. */
+export function requestInfoHelper(file: FileContext): string {
+  if (file.unit.fact(isNeededOften)) return file.imports.need(SHARED, NAME, false);
+  return file.helper(NAME, (name) => converter(file, name, file.freeName(TYPE)));
 }
 
 /** A web Request in place of a `requestInfo` that the project makes itself. */

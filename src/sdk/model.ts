@@ -7,6 +7,8 @@ import { isV1Specifier } from './packages.js';
 import { findMisplaced, findV1Export } from './v1-exports.js';
 
 export const CONTEXT = 'ServerContext';
+/** Goes with a context whose type lets it lack `mcpReq`. */
+export const PARTIAL_CONTEXT = `${CONTEXT}#partial`;
 export const STORED_HANDLER = 'Server._requestHandlers.get()';
 /** What has `setRequestHandler`, `request` and the like. */
 export const PEER = /^(Server|Client|Protocol)$/;

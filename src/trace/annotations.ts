@@ -2,7 +2,7 @@
 import { ts } from 'ts-morph';
 import { sourceOf } from '../core/source.js';
 import { keyOf, stringOf } from '../core/syntax.js';
-import { CONTEXT, sdkStep, sdkType } from '../sdk/model.js';
+import { CONTEXT, PARTIAL_CONTEXT, sdkType } from '../sdk/model.js';
 import { constructed, resultOf } from './calls.js';
 import { parameterType } from './expectations.js';
 import { lookUp } from './scope.js';
@@ -86,7 +86,7 @@ function targetsOf(trace: Tracer, name: ts.Node, module?: Value): Target[] {
 
 function globalType(trace: Tracer, name: string, [first = [], second = []]: Value[][]): Value[] {
   const context = name === 'Partial' ? findSdk(first, CONTEXT) : undefined;
-  if (context) return [...first, sdkStep(context, '#partial')];
+  if (context) return [...first, { ...context, path: PARTIAL_CONTEXT }];
   if (SAME_AS_ARGUMENT.test(name)) return first;
   if (LISTS.test(name)) return [collection(() => first)];
   if (/^(Record|(Readonly|Weak)?Map)$/.test(name)) return [collection(() => second, name !== 'Record')];
@@ -152,7 +152,12 @@ export function typeValues(trace: Tracer, node: ts.Node, bindings: Bindings): Va
   if (keyword) return [keyword];
   if (ts.isTypeReferenceNode(node)) return referenceValues(trace, node, node.typeName, bindings);
   if (ts.isExpressionWithTypeArguments(node)) return referenceValues(trace, node, node.expression, bindings);
-  if (ts.isUnionTypeNode(node) || ts.isIntersectionTypeNode(node)) return node.types.flatMap(inner);
+  if (ts.isUnionTypeNode(node)) return node.types.flatMap(inner);
+  if (ts.isIntersectionTypeNode(node)) {
+    const parts = node.types.map(inner);
+    const isWhole = parts.some((part) => findSdk(part, CONTEXT) && !findSdk(part, PARTIAL_CONTEXT));
+    return parts.flat().filter((value) => !isWhole || !findSdk([value], PARTIAL_CONTEXT));
+  }
   if (ts.isTypeLiteralNode(node) || ts.isJSDocTypeLiteral(node) || ts.isFunctionLike(node))
     return [{ kind: 'declared', node, bindings }];
   if (ts.isArrayTypeNode(node)) return [collection(() => inner(node.elementType))];

@@ -31,10 +31,12 @@ function picked({ layout }: FileContext, node: ts.TypeReferenceNode, owner: ts.T
     CONTEXT_MEMBERS.get(key)?.group === 'mcpReq' ? (CONTEXT_MEMBERS.get(key)?.name ?? []) : [],
   );
   const outer = keys.map((key) => CONTEXT_MEMBERS.get(key)?.group ?? key).filter((key) => key !== 'mcpReq');
+  const [open, close] =
+    ts.isTypeReferenceNode(node.parent) && keyOf(node.parent.typeName) === 'Partial' ? ['Partial<', '>'] : ['', ''];
   const pieces: Part[][] = [
     ...(outer.length > 0 ? [['Pick<', owner, `, ${list(outer)}>`]] : []),
     ...(inner.length > 0
-      ? [layout.braces('mcpReq: Pick<', owner, `[${layout.string('mcpReq')}], ${list(inner)}>`)]
+      ? [layout.braces(`mcpReq: ${open}Pick<`, owner, `[${layout.string('mcpReq')}], ${list(inner)}>${close}`)]
       : []),
   ];
   return replace(node, ...join(pieces, ' & '));

@@ -75,7 +75,7 @@ export const requestHeaders: Rule = {
   id: 'request-headers',
   summary: 'Read headers from the web `Request`',
   details: `\`requestInfo.headers['x']\` would silently give \`undefined\`. It becomes \`get('x')\`, and a missing header stays \`undefined\`.
-Where the headers are used as an object, a small function in the file makes that object.`,
+Where the headers are used as an object, a small function makes that object.`,
   trigger: /\.req\??\.headers/,
   alsoVisits: (unit) => unit.fact(indexedHeaders).keys(),
   *check(file): Iterable<Report> {
