@@ -31,6 +31,7 @@ export class Contexts {
   readonly types = new Set<ts.Node>();
   /** Every place that the context of a handler reaches. */
   readonly uses: Map<Source, ts.Node[]>;
+  private readonly reached: Set<ts.Node>;
   private readonly trace: Tracer;
   private readonly verdicts = new Map<ts.Node, boolean>();
   private isLost?: boolean;
@@ -51,6 +52,7 @@ export class Contexts {
         .flatMap(referencesTo)
         .flatMap(trace.uses),
     );
+    this.reached = uses;
     this.uses = bySource(uses, (use) => use);
     const casts = [...uses].filter(isCast).map((cast) => cast.type);
     for (const annotation of [...parameters.map(annotationOf), ...casts]) {
@@ -103,6 +105,7 @@ export class Contexts {
       const isSpreadOver = (property: ts.Node): boolean =>
         ts.isSpreadAssignment(property) && findSdk(trace.values(property.expression), CONTEXT) !== undefined;
       const meetsReal = (use: ts.Node): boolean => {
+        if (!hasMovedMember(literal.properties)) return this.reached.has(use);
         const shallow = ts.isExpression(use) ? trace.shallow(use) : trace.declaration(use.parent);
         const values = structuralTypes(shallow).length > 0 ? shallow : trace.expand(shallow);
         return findSdk(values, CONTEXT) !== undefined && structuralTypes(values).length === 0;

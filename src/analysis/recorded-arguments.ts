@@ -19,6 +19,10 @@ function signatures({ siblings, trace }: Unit): Map<string, Place[][]> {
   return new Map(['tool', 'prompt', 'resource'].map((method) => [method, of(method)]));
 }
 
+export function hasV1Registrations(unit: Unit): boolean {
+  return [...unit.sharedFact(signatures).values()].some((calls) => calls.length > 0);
+}
+
 function commonest<T>(items: T[]): T | undefined {
   const counts = new Map<string, number>();
   for (const item of items) counts.set(String(item), (counts.get(String(item)) ?? 0) + 1);

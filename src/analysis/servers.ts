@@ -7,7 +7,8 @@ import { kindsOf } from '../sdk/argument-kinds.js';
 import { serverDoubledBy } from '../trace/doubles.js';
 import { asBase, declaredMembers } from '../trace/members.js';
 import type { Tracer } from '../trace/tracer.js';
-import { findSdk, UNDEFINED, type Value } from '../trace/values.js';
+import { type ExternalValue, findSdk, UNDEFINED, type Value } from '../trace/values.js';
+import { closure } from '../workspace/import-graph.js';
 
 export const REGISTER_METHODS: Record<string, string> = {
   tool: 'registerTool',
@@ -41,6 +42,13 @@ export function isV1Shaped(trace: Tracer, call: ts.CallExpression): boolean {
   return first !== last && may(first, 'text') && may(last, 'function');
 }
 
+function wasGivenServer(trace: Tracer, { call }: ExternalValue): boolean {
+  const earlier = (it: ts.CallExpression | ts.NewExpression): (ts.CallExpression | ts.NewExpression)[] =>
+    trace.shallow(it.expression).flatMap((callee) => (callee.kind === 'external' ? (callee.call ?? []) : []));
+  const given = [...closure(call ? [call] : [], earlier)].flatMap((it) => [...(it.arguments ?? [])]);
+  return given.some((argument) => trace.values(argument).some((value) => isServerValue(trace, value)));
+}
+
 export function ownerOfMethod({ trace, unit }: FileContext, access: Access): Owner {
   const name = accessedName(access) ?? '';
   const path = `McpServer.${name}`;
@@ -63,8 +71,7 @@ export function ownerOfMethod({ trace, unit }: FileContext, access: Access): Own
   if (!isV1Shaped(trace, call)) return 'other';
   const isKnown = (value: Value): boolean => {
     // Another package may hand back the server that it was given.
-    if (value.kind === 'external')
-      return !value.call?.arguments?.some((argument) => trace.values(argument).some((it) => isServerValue(trace, it)));
+    if (value.kind === 'external') return !wasGivenServer(trace, value);
     if (value.kind === 'declared') return declaredMembers(value.node).some((member) => keyOf(member.name) === name);
     if (value.kind === 'sdk') return /^\w+$/.test(value.path);
     return value.kind !== 'unknown' && value.kind !== 'caught';

@@ -1,4 +1,5 @@
 // Where the project connects a server to a transport, and how often that happens.
+
 import { ts } from 'ts-morph';
 import { isTestPath, sourceOf } from '../core/source.js';
 import {
@@ -17,6 +18,7 @@ import type { Unit } from '../core/unit.js';
 import { declarationsOf } from '../trace/scope.js';
 import type { Tracer } from '../trace/tracer.js';
 import { nodesOf } from '../trace/values.js';
+import { closure } from '../workspace/import-graph.js';
 import { callsOf, holderOf, valuesOf } from './holders.js';
 import { functionsAround, rootOf } from './shapes.js';
 
@@ -144,7 +146,20 @@ export function routesOf(unit: Unit): Set<FunctionNode> {
       .concat(servingCalls(unit.trace, creation))
       .flatMap((call) => call.arguments[0] ?? []);
   });
-  return new Set(requests.flatMap((request) => functionGiving(request) ?? functionsAround(request)[0] ?? []));
+  // A helper that is handed the request has its routes above it.
+  const handedDown = (request: ts.Node): ts.Node[] => {
+    const [parameter] = ts.isIdentifier(request) ? declarationsOf(request).filter(ts.isParameter) : [];
+    const fn = parameter?.parent as FunctionNode | undefined;
+    const calls = fn && parameter ? callsOf(unit.trace, fn).filter((call) => !isInTest(call)) : [];
+    return calls
+      .flatMap((call) => call.arguments?.[fn?.parameters.indexOf(parameter as ts.ParameterDeclaration) ?? -1] ?? [])
+      .filter((it) => ts.isIdentifier(it) && declarationsOf(it).some(ts.isParameter));
+  };
+  return new Set(
+    [...closure<ts.Node>(requests, handedDown)].flatMap(
+      (request) => functionGiving(request) ?? functionsAround(request)[0] ?? [],
+    ),
+  );
 }
 
 /** The outermost function around `node` that runs for a request: a route, or something that a route calls. */

@@ -47,13 +47,19 @@ export class Checker {
     const absolute = join(this.project.workspace.root, path);
     const known = program.getSourceFile(absolute);
     const file = known ?? program.createSourceFile(absolute, text, { overwrite: true });
-    // ts-morph drops a byte order mark.
-    const start = node.getStart() - (text.startsWith('\uFEFF') ? 1 : 0);
-    const type = file
-      .getDescendantAtStartWithWidth(start, node.end - node.getStart())
-      ?.getType()
-      .getNonNullableType();
-    return !type || type.isAny() || type.isUnknown() ? undefined : type;
+    // ts-morph drops the byte order mark of a file that it reads itself.
+    const start = node.getStart() - (text.length - file.getFullText().length);
+    try {
+      const type = file
+        .getDescendantAtStartWithWidth(start, node.end - node.getStart())
+        ?.getType()
+        .getNonNullableType();
+      return !type || type.isAny() || type.isUnknown() ? undefined : type;
+    } catch (error) {
+      // The checker recurses along a chain of aliases, however long it is.
+      if (error instanceof RangeError) return undefined;
+      throw error;
+    }
   }
 
   private programFor(path: string): Morph.Project {

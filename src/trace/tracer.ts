@@ -11,6 +11,10 @@ import { Memo } from './memo.js';
 import { Reads } from './reads.js';
 import { deferred, distinct, findSdk, isSettled, NO_BINDINGS, type SdkValue, UNKNOWN, type Value } from './values.js';
 
+// A structure that holds parts of itself, such as a JSON Schema that is rewritten in place, gives ever new searches.
+const MAX_SEARCHES = 20_000;
+const MAX_OPEN_SEARCHES = 40;
+
 /**
  * Finds out what a value is by following it through the project: by its type where one is written, and by what flows
  * there where none is. It parses a file only when a question leads into it.
@@ -18,6 +22,8 @@ import { deferred, distinct, findSdk, isSettled, NO_BINDINGS, type SdkValue, UNK
 export class Tracer {
   readonly memo = new Memo();
   private readonly readsByName = new Map<string, Reads>();
+  private openSearches = 0;
+  private searchesLeft = 0;
   private readonly beingRead: Value[] = [];
 
   /** What an expression is, with searches left for later. */
@@ -75,7 +81,12 @@ export class Tracer {
 
   expand(values: Value[]): Value[] {
     if (!values.some((value) => value.kind === 'deferred')) return values;
-    return distinct(values.flatMap((value) => (value.kind === 'deferred' ? this.forced(value) : value)));
+    if (this.openSearches++ === 0) this.searchesLeft = MAX_SEARCHES;
+    const force = (value: Value): Value[] =>
+      this.searchesLeft-- > 0 && this.openSearches < MAX_OPEN_SEARCHES ? this.forced(value) : [UNKNOWN];
+    const expanded = distinct(values.flatMap((value) => (value.kind === 'deferred' ? force(value) : value)));
+    this.openSearches--;
+    return expanded;
   }
 
   /** Takes one step from each value, such as reading a member. A search stays put off, or is dropped if not needed. */

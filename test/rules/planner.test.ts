@@ -101,3 +101,24 @@ test('a server is followed through tsconfig paths into a file that imports no SD
   });
   expect(after['src/tools.ts']).toContain("shop.registerPrompt('greet', {}, ");
 });
+
+test('a transport for each request is not taken for a shared one when a helper handles the request', () => {
+  const main = `import { createServer } from 'node:http';
+import { McpServer } from '${V1}/server/mcp.js';
+import { StreamableHTTPServerTransport } from '${V1}/server/streamableHttp.js';
+
+const handle = (transport, req, res) => transport.handleRequest(req, res);
+
+createServer(async (req, res) => {
+  let transport;
+  try {
+    transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+    await new McpServer({ name: 'shop', version: '1.0.0' }).connect(transport);
+    await handle(transport, req, res);
+  } finally {
+    await transport?.close();
+  }
+}).listen(3000);
+`;
+  expect(left(migrate({ 'package.json': manifest(), 'main.js': main }).plan)).toEqual([]);
+});

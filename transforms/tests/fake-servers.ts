@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { type Place, placeAt, placesOf, v2Place } from '../../src/analysis/recorded-arguments.js';
+import { hasV1Registrations, type Place, placeAt, placesOf, v2Place } from '../../src/analysis/recorded-arguments.js';
 import { REGISTER_METHODS } from '../../src/analysis/servers.js';
 import { type Edit, join, type Part, replace } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
@@ -117,7 +117,7 @@ parameters that take the recorded arguments apart follow the config object.`,
   *check(file): Iterable<Report> {
     const { source, trace } = file;
     yield* fakedMethods(file);
-    if (!file.isTest) return;
+    if (!file.isTest || !hasV1Registrations(file.unit)) return;
     const isCandidate = (node: ts.Node): node is ts.Node =>
       ts.isArrayBindingPattern(node) ||
       ts.isElementAccessExpression(node) ||
