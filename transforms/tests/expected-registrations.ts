@@ -63,7 +63,8 @@ export const expectedRegistrations: Rule = {
   summary: 'Update what tests expect of a registration',
   details:
     'The expected arguments of `.tool()` become a config. Where a test looked at a raw zod 3 shape, it now looks at the `shape` of the schema.',
-  triggerInTests: /CalledWith|\.(input|output|args)Schema\b/,
+  triggerInTests:
+    /\b(tool|prompt|resource|register(Tool|Prompt))\b[\s\S]{0,40}CalledWith|\.(input|output|args)Schema\b/,
   *check(file): Iterable<Report> {
     const { source, trace, unit } = file;
     if (!file.isTest) return;
