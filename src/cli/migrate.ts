@@ -27,6 +27,9 @@ async function makePlan(paths: string[], options: MigrateOptions, mayWrite: bool
   }
   // Planning ends before inlined code pays for its compilation, which takes a quarter of the CPU time.
   setFlagsFromString('--no-turbo-inlining');
+  // The same goes for code that is only warm. Later V8 releases lack these flags, and would say so on stderr.
+  if (process.versions.v8.startsWith('11.3.'))
+    setFlagsFromString('--interrupt-budget=500000 --semi-space-growth-factor=8');
   return withProgress((onProgress) => planMigration(workspace, { only, skip, zod, partial, stateless, onProgress }));
 }
 
