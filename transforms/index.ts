@@ -43,6 +43,7 @@ import { stateless } from './stateless/stateless.js';
 import { expectedRegistrations } from './tests/expected-registrations.js';
 import { fakeServers } from './tests/fake-servers.js';
 import { handMadeContexts } from './tests/hand-made-contexts.js';
+import { handMadeTools } from './tests/hand-made-tools.js';
 import { moduleMocks } from './tests/module-mocks.js';
 import { storedHandlers } from './tests/stored-handlers.js';
 import { contentBlocks } from './types/content-blocks.js';
@@ -90,6 +91,7 @@ export const migrationRules: Rule[] = [
   zodVersion,
   allowedOrigins,
   handMadeContexts,
+  handMadeTools,
   storedHandlers,
   fakeServers,
   expectedRegistrations,
