@@ -1,7 +1,7 @@
 // server-legacy's OAuth errors and v2's do not match each other, so whatever throws and catches them moves together.
 import { ts } from 'ts-morph';
 import type { Source } from '../core/source.js';
-import { isAccess, isOperation, methodName } from '../core/syntax.js';
+import { isOperation, methodName, withOwner } from '../core/syntax.js';
 import { sdkSpecifiers, type Unit } from '../core/unit.js';
 import { OAUTH_ERROR_CODES } from '../sdk/protocol.js';
 import { isReference } from '../trace/scope.js';
@@ -31,8 +31,7 @@ export function oauthErrorUses(trace: Tracer, source: Source): OAuthErrorUse[] {
     return [...new Set([name, ...aliases])]
       .flatMap((it) => source.named(it))
       .flatMap((identifier): OAuthErrorUse[] => {
-        const node =
-          isAccess(identifier.parent) && identifier.parent.expression !== identifier ? identifier.parent : identifier;
+        const node = withOwner(identifier);
         if ((node === identifier && !isReference(node)) || !findSdk(trace.shallow(node), `typeof ${name}`)?.v1)
           return [];
         const { parent } = node;

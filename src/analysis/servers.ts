@@ -5,7 +5,7 @@ import type { FileContext } from '../core/file-context.js';
 import { type Access, accessedName, accessOn, callOf, isFunction, keyOf } from '../core/syntax.js';
 import { kindsOf } from '../sdk/argument-kinds.js';
 import { serverDoubledBy } from '../trace/doubles.js';
-import { asBase, declaredMembers } from '../trace/members.js';
+import { asSdk, declaredMembers } from '../trace/members.js';
 import type { Tracer } from '../trace/tracer.js';
 import { type ExternalValue, findSdk, UNDEFINED, type Value } from '../trace/values.js';
 import { closure } from '../workspace/import-graph.js';
@@ -22,9 +22,7 @@ const MOCK_MEMBER = /^(mock|mockImplementation|getCall|getCalls|callsFake|called
 export type Owner = 'server' | 'other' | 'mixed' | 'untraced';
 
 export function isServerValue(trace: Tracer, value: Value): boolean {
-  if (value.kind === 'instance')
-    return asBase(trace, value.node, value.bindings).some((base) => isServerValue(trace, base));
-  return value.kind === 'sdk' && value.path === 'McpServer';
+  return asSdk(trace, value).some(({ path }) => path === 'McpServer');
 }
 
 /** A name first, and something that may be a function last. */

@@ -71,6 +71,11 @@ export function accessOn(node: ts.Node): Access | undefined {
   return isAccess(outer.parent) && outer.parent.expression === outer ? outer.parent : undefined;
 }
 
+/** `ns.name` where `name` is read as a member, and otherwise `name` itself. */
+export function withOwner(name: ts.Node): ts.Node {
+  return isAccess(name.parent) && name.parent.expression !== name ? name.parent : name;
+}
+
 /** The call that has `node` as its callee, looking through wrappers. */
 export function callOf(node: ts.Node): ts.CallExpression | undefined {
   const outer = outermost(node);

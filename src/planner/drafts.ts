@@ -1,7 +1,7 @@
 // Collects what the rules say about each file, and turns it into the plan's data.
 import { type Applied, applyEdits, EditConflict } from '../core/apply-edits.js';
 import { type Edit, type Span, spanOf } from '../core/edits.js';
-import type { FileChange, Finding, Position, Status } from '../core/plan.js';
+import type { FileChange, Finding, PlanOptions, Position, Status } from '../core/plan.js';
 import type { Report } from '../core/rule.js';
 import { SOURCE_FILE } from '../core/source.js';
 
@@ -11,8 +11,20 @@ export interface Note {
   status: Status;
 }
 
-export function statusOf({ fix, notice }: Report): Status {
+function statusOf({ fix, notice }: Report): Status {
   return notice ? 'notice' : fix ? 'fixed' : 'todo';
+}
+
+export function isSelected({ only, skip }: PlanOptions, id: string): boolean {
+  return (!only?.length || only.includes(id)) && !skip?.includes(id);
+}
+
+/** What a rule that is left out of the run would fix is left to do, and its notices are dropped. */
+export function notesFor(options: PlanOptions, rule: string, report: Report): Note[] {
+  if (isSelected(options, rule)) return [{ rule, report, status: statusOf(report) }];
+  if (report.notice) return [];
+  const advice = report.advice ?? `The rule ${rule} does this, and was left out of the run.`;
+  return [{ rule, report: { ...report, advice, blocks: false }, status: 'todo' }];
 }
 
 export function positionsIn(text: string): (offset: number) => Position {

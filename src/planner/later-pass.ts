@@ -11,8 +11,8 @@ import type { ServingRule } from '../serving/serving-rule.js';
 import { Tracer } from '../trace/tracer.js';
 import { Project } from '../workspace/project.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { Draft, statusOf } from './drafts.js';
-import { isSelected, type Pass } from './pass.js';
+import { Draft, isSelected, notesFor } from './drafts.js';
+import type { Pass } from './pass.js';
 import { compose, type Revision } from './revisions.js';
 
 /** The manifests need no second look: these rules import only from packages that the transports already need. */
@@ -50,17 +50,10 @@ export function runLaterPass(
       rule.staleComment,
     );
     rule.convert(conversions);
-    const isOn = isSelected(options, rule.id);
     for (const report of conversions.reports) {
-      if (!isOn && report.notice) continue;
-      const advice = report.advice ?? `The rule ${rule.id} does this, and was left out of the run.`;
-      draftOf(sourceOf(report.at), unit).notes.push(
-        isOn
-          ? { rule: rule.id, report, status: statusOf(report) }
-          : { rule: rule.id, report: { ...report, advice }, status: 'todo' },
-      );
+      for (const note of notesFor(options, rule.id, report)) draftOf(sourceOf(report.at), unit).notes.push(note);
     }
-    for (const source of isOn ? conversions.done.sources : [])
+    for (const source of isSelected(options, rule.id) ? conversions.done.sources : [])
       draftOf(source, unit).edits.push(...conversions.done.editsFor(source));
   }
 

@@ -10,16 +10,12 @@ import type { Outcome, Report, Rule } from '../core/rule.js';
 import type { Unit } from '../core/unit.js';
 import { Project } from '../workspace/project.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { Draft, statusOf } from './drafts.js';
+import { Draft, isSelected, notesFor } from './drafts.js';
 import { heldWith } from './holds.js';
 import { survey } from './survey.js';
 import { canImport, v1SpecifiersIn } from './v1-specifiers.js';
 
 const OUTSIDE_TARGET = 'This file is outside the paths to migrate. Run again with it included.';
-
-export function isSelected({ only, skip }: PlanOptions, id: string): boolean {
-  return (!only?.length || only.includes(id)) && !skip?.includes(id);
-}
 
 export class Pass {
   readonly drafts = new Map<string, Draft>();
@@ -63,18 +59,9 @@ export class Pass {
     return draft;
   }
 
-  private isSelected(id: string): boolean {
-    return isSelected(this.options, id);
-  }
-
   private note(draft: Draft, rule: string, report: Report): void {
-    if (this.isSelected(rule)) {
-      draft.edits.push(...(report.fix ?? []));
-      draft.notes.push({ rule, report, status: statusOf(report) });
-    } else if (!report.notice) {
-      const advice = report.advice ?? `The rule ${rule} does this, and was left out of the run.`;
-      draft.notes.push({ rule, report: { ...report, advice, blocks: false }, status: 'todo' });
-    }
+    if (isSelected(this.options, rule)) draft.edits.push(...(report.fix ?? []));
+    draft.notes.push(...notesFor(this.options, rule, report));
   }
 
   private checkSources(): void {
@@ -90,7 +77,7 @@ export class Pass {
         for (const rule of this.rules) {
           for (const report of [...(rule.check?.(file) ?? [])]) {
             this.note(draft, rule.id, report);
-            if (report.moves && this.isSelected(rule.id)) file.imports.moved.set(...report.moves);
+            if (report.moves && isSelected(this.options, rule.id)) file.imports.moved.set(...report.moves);
           }
         }
         this.options.onProgress?.(Math.min(++done, total), total);

@@ -24,6 +24,7 @@ import {
   identityOf,
   NUMBER,
   nodeValue,
+  type SdkValue,
   STRING,
   UNDEFINED,
   UNKNOWN,
@@ -51,6 +52,14 @@ export function asBase(trace: Tracer, node: ts.ClassLikeDeclaration, bindings: B
   return baseClasses(trace, node)
     .flatMap((base) => constructed(trace, base))
     .map((base) => (base.kind === 'instance' ? { ...base, bindings: bind(base.node, typeArguments) } : base));
+}
+
+/** What a value is of the SDK, itself or by the classes that it extends. */
+export function asSdk(trace: Tracer, value: Value): SdkValue[] {
+  if (value.kind === 'sdk') return [value];
+  return value.kind === 'instance'
+    ? asBase(trace, value.node, value.bindings).flatMap((base) => asSdk(trace, base))
+    : [];
 }
 
 /** What `x.name = …` stores in `owner`, anywhere in the project. */

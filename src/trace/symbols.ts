@@ -1,7 +1,16 @@
 // Follows a name through imports and re-exports to where it is declared.
 import { ts } from 'ts-morph';
 import { type Source, sourceOf } from '../core/source.js';
-import { accessedName, accessOn, assignedTo, hasModifier, isAccess, keyOf, stringOf } from '../core/syntax.js';
+import {
+  accessedName,
+  accessOn,
+  assignedTo,
+  hasModifier,
+  isAccess,
+  keyOf,
+  stringOf,
+  withOwner,
+} from '../core/syntax.js';
 import { sdkExport } from '../sdk/model.js';
 import { isSdkSpecifier, isV1Specifier } from '../sdk/packages.js';
 import { findV1Export } from '../sdk/v1-exports.js';
@@ -57,7 +66,7 @@ function exportsOf(source: Source): Exports {
     }
   }
   for (const name of source.named('exports')) {
-    const whole = isAccess(name.parent) && name.parent.expression !== name ? name.parent : name;
+    const whole = withOwner(name);
     const target = accessOn(whole) ?? whole;
     add(commonJsExportName(target), assignedTo(target));
   }

@@ -5,7 +5,7 @@ import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
 import { isFunction, isUndefined, methodName, numberOf, receiverOf } from '../../src/core/syntax.js';
 import { kindsOf } from '../../src/sdk/argument-kinds.js';
-import { asBase } from '../../src/trace/members.js';
+import { asSdk } from '../../src/trace/members.js';
 import { referencesTo } from '../../src/trace/scope.js';
 import type { Tracer } from '../../src/trace/tracer.js';
 import { findSdk, NO_BINDINGS, type Value } from '../../src/trace/values.js';
@@ -18,9 +18,7 @@ function dropSchema({ layout }: FileContext, list: readonly ts.Expression[]): Re
 }
 
 function isClient(trace: Tracer, value: Value): boolean {
-  return value.kind === 'instance'
-    ? asBase(trace, value.node, value.bindings).some((base) => isClient(trace, base))
-    : findSdk([value], 'Client')?.v1 === true;
+  return asSdk(trace, value).some(({ path, v1 }) => v1 && path === 'Client');
 }
 
 /** An override takes the arguments of v2, like the method that it stands for. */

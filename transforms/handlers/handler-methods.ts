@@ -4,7 +4,7 @@ import { methodsOfSchema } from '../../src/analysis/handlers.js';
 import { replace, wrap } from '../../src/core/edits.js';
 import type { FileContext } from '../../src/core/file-context.js';
 import type { Report, Rule } from '../../src/core/rule.js';
-import { accessOn, isAccess, isFunction, isRepeatable } from '../../src/core/syntax.js';
+import { accessOn, isFunction, isRepeatable, withOwner } from '../../src/core/syntax.js';
 import { METHODS } from '../../src/sdk/protocol.js';
 import { declarationsOf, isReference } from '../../src/trace/scope.js';
 import { findSdk } from '../../src/trace/values.js';
@@ -25,8 +25,7 @@ function* schemasAsKeys(file: FileContext): Iterable<Report> {
   );
   for (const [name, method] of fakes ? Object.entries(METHODS) : []) {
     for (const identifier of source.named(name)) {
-      const node =
-        isAccess(identifier.parent) && identifier.parent.expression !== identifier ? identifier.parent : identifier;
+      const node = withOwner(identifier);
       const isKey =
         (node !== identifier || isReference(node)) &&
         !accessOn(node) &&

@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import { isSelected } from '../../src/planner/pass.js';
+import { isSelected } from '../../src/planner/drafts.js';
 import { lateChanges } from '../../src/serving/blockers.js';
 import { connectionsOf, HTTP_TRANSPORT, isSessionless } from '../../src/serving/connections.js';
 import type { Conversions } from '../../src/serving/conversions.js';

@@ -1,7 +1,7 @@
 import type { ts } from 'ts-morph';
 import { remove, replace, wrap } from '../../src/core/edits.js';
 import type { Report, Rule } from '../../src/core/rule.js';
-import { type Access, accessOn, callOf, isAccess, methodName, receiverOf } from '../../src/core/syntax.js';
+import { type Access, accessOn, callOf, methodName, receiverOf, withOwner } from '../../src/core/syntax.js';
 import { isZod } from '../../src/sdk/argument-kinds.js';
 import { findSdk } from '../../src/trace/values.js';
 import { flavourOf } from '../../src/zod/wrap.js';
@@ -22,7 +22,7 @@ adapter it is the other way round. Either way a \`.describe()\` has to be inside
   *check(file): Iterable<Report> {
     const { trace, source, unit } = file;
     for (const name of source.named('completable')) {
-      const callee = isAccess(name.parent) && name.parent.expression !== name ? name.parent : name;
+      const callee = withOwner(name);
       const call = callOf(callee);
       const [schema] = call?.arguments ?? [];
       const origin = call && findSdk(trace.shallow(callee), 'typeof completable');
