@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    globalSetup: 'test/build.ts',
     // Many tests start real processes, which is slow on a busy machine.
     testTimeout: 120_000,
     hookTimeout: 300_000,

@@ -8,7 +8,7 @@ import { parserOnly } from './parser-only.js';
 
 const BUNDLES: Record<string, string> = {
   cli: 'src/cli/main.ts',
-  engine: 'src/engine.ts',
+  engine: 'src/planner/engine.ts',
   library: 'src/index.ts',
   lsp: 'src/lsp/language-server.ts',
   jscodeshift: 'src/jscodeshift/transform.ts',

@@ -1,7 +1,7 @@
 // A fixture is `<rule>/<case>.input.<ext>` with `<case>.output.<ext>`, or the folders `<case>.input` and `<case>.output`.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PlanOptions } from '../src/core/plan.js';
+import type { PlanOptions } from '../src/plan/plan.js';
 
 export interface Fixture {
   rule: string;

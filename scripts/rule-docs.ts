@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { diffLines } from 'diff';
-import type { Rule } from '../src/core/rule.js';
+import type { Rule } from '../src/rule/rule.js';
 import { rules } from '../transforms/index.js';
 import { type Fixture, fixturesOf } from './fixtures.js';
 
@@ -15,9 +15,9 @@ const TOPICS: Record<string, string> = {
   errors: 'Errors',
   types: 'Types',
   tests: 'Tests',
-  http: 'HTTP',
+  zod: 'zod',
   project: 'The project',
-  stateless: 'With `--stateless`',
+  serving: 'Serving',
 };
 
 function diffOf(before: string, after: string): string {

@@ -1,21 +1,21 @@
 import { realpathSync } from 'node:fs';
-import type { Plan, PlanOptions } from './core/plan.js';
+import type { Plan, PlanOptions } from './plan/plan.js';
 import type { Format } from './report/formats.js';
 import type { Verification, VerifyOptions } from './verify/verify.js';
 import type { WorkspaceOptions } from './workspace/workspace.js';
 import { recoverProject, refuseIfInterrupted } from './write/journal.js';
 
-export type * from './core/plan.js';
-export { isUsageError } from './core/usage-error.js';
+export type * from './plan/plan.js';
+export { isUsageError } from './plan/usage-error.js';
 export type { Format } from './report/formats.js';
-export { isComplete } from './report/outcome.js';
+export { isComplete } from './report/run-result.js';
 export type { Check, Difference, Verification, VerifyOptions } from './verify/verify.js';
 export type { WorkspaceOptions } from './workspace/workspace.js';
 export { type ApplyOptions, type ApplyResult, applyPlan as apply } from './write/apply-plan.js';
 
 /** Works out the migration of a project. It writes nothing and runs none of the project's code. */
 export async function plan(options: WorkspaceOptions & PlanOptions = {}): Promise<Plan> {
-  const { loadWorkspace, planMigration } = await import('./engine.js');
+  const { loadWorkspace, planMigration } = await import('./planner/engine.js');
   const workspace = loadWorkspace(options);
   refuseIfInterrupted(workspace.root);
   return planMigration(workspace, options);
@@ -38,6 +38,6 @@ export async function report(migration: Plan, format: Format = 'text'): Promise<
 
 /** Takes back the writes of a run that was killed, as the command does by itself. Otherwise it does nothing. */
 export async function recover(options: WorkspaceOptions = {}): Promise<void> {
-  const { loadWorkspace } = await import('./engine.js');
+  const { loadWorkspace } = await import('./planner/engine.js');
   await recoverProject(loadWorkspace(options).root);
 }

@@ -1,4 +1,4 @@
-import { UsageError } from '../core/usage-error.js';
+import { UsageError } from '../plan/usage-error.js';
 
 /** action.yml hands each input over in the environment, so that no shell ever reads one as code. */
 export function input(name: string): string {

@@ -2,10 +2,10 @@ import { appendFileSync, mkdtempSync, realpathSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { verifyPlan } from '../cli/verify-command.js';
-import { loadWorkspace, planMigration } from '../engine.js';
+import { loadWorkspace, planMigration } from '../planner/engine.js';
 import { render } from '../report/formats.js';
 import { COMMENT_LIMIT, renderMarkdown, SUMMARY_LIMIT } from '../report/markdown.js';
-import { exitCodeOf, findingsWith, isComplete, type Outcome } from '../report/outcome.js';
+import { exitCodeOf, findingsWith, isComplete, type RunResult } from '../report/run-result.js';
 import { choiceInput, flagInput, input, listInput } from './inputs.js';
 
 /** Plans once, and from that plan writes the summary, the annotations, the patch and the comment's text. */
@@ -20,22 +20,22 @@ export async function reportStep(): Promise<void> {
     partial: flagInput('partial'),
     stateless,
   });
-  const outcome: Outcome = { plan, mode: 'check', cwd: realpathSync('.'), installs: [] };
-  if (verify) outcome.verification = await verifyPlan(plan, { entry: input('entry') || undefined, stateless });
+  const run: RunResult = { plan, mode: 'check', cwd: realpathSync('.'), installs: [] };
+  if (verify) run.verification = await verifyPlan(plan, { entry: input('entry') || undefined, stateless });
 
   const folder = mkdtempSync(join(RUNNER_TEMP ?? tmpdir(), 'mcp-migrate-'));
   const [patch, comment] = [join(folder, 'mcp-migrate.patch'), join(folder, 'comment.md')];
-  writeFileSync(patch, await render(outcome, 'diff'));
-  writeFileSync(comment, renderMarkdown(outcome, COMMENT_LIMIT));
-  process.stdout.write(await render(outcome, 'github'));
-  if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, renderMarkdown(outcome, SUMMARY_LIMIT));
+  writeFileSync(patch, await render(run, 'diff'));
+  writeFileSync(comment, renderMarkdown(run, COMMENT_LIMIT));
+  process.stdout.write(await render(run, 'github'));
+  if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, renderMarkdown(run, SUMMARY_LIMIT));
   const outputs = {
     changed: plan.changes.length > 0,
     left: findingsWith(plan, 'todo').length,
     patch,
     comment,
     pending: plan.changes.length > 0 || !isComplete(plan),
-    failed: Boolean(check ? exitCodeOf(outcome) : outcome.verification?.exitCode),
+    failed: Boolean(check ? exitCodeOf(run) : run.verification?.exitCode),
   };
   const lines = Object.entries(outputs).map(([name, value]) => `${name}=${value}\n`);
   if (GITHUB_OUTPUT) appendFileSync(GITHUB_OUTPUT, lines.join(''));

@@ -15,7 +15,7 @@ export async function filterStdin(file: string, options: MigrateOptions): Promis
       process.stderr.write(`${printable(file)} is left as it is: it is not UTF-8.\n`);
       return 1;
     }
-    const { loadWorkspace, planMigration } = await import('../engine.js');
+    const { loadWorkspace, planMigration } = await import('../planner/engine.js');
     const { ignore, only, skip, zod, partial, stateless } = options;
     const { root, path } = locateFile(file);
     refuseIfInterrupted(root);

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { isUsageError } from '../core/usage-error.js';
+import { isUsageError } from '../plan/usage-error.js';
 import { printableLines } from '../report/escape.js';
 import { addLspCommand } from './lsp-command.js';
 import { addMigrateCommand } from './migrate-command.js';

@@ -1,10 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
-import type { Plan } from '../core/plan.js';
-import { UsageError } from '../core/usage-error.js';
+import type { Plan } from '../plan/plan.js';
+import { UsageError } from '../plan/usage-error.js';
 import { printable } from '../report/escape.js';
 import { type Format, render } from '../report/formats.js';
-import { exitCodeOf, type Install, type Outcome } from '../report/outcome.js';
+import { exitCodeOf, type Install, type RunResult } from '../report/run-result.js';
 import { diffForTerminal, renderText } from '../report/text.js';
 import { type ApplyResult, applyPlan, checkGitState } from '../write/apply-plan.js';
 import { installsFor, runInstall } from '../write/install.js';
@@ -16,7 +16,7 @@ import { verifyPlan } from './verify-command.js';
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 async function makePlan(paths: string[], options: MigrateOptions, mayWrite: boolean): Promise<Plan> {
-  const { loadWorkspace, planMigration } = await import('../engine.js');
+  const { loadWorkspace, planMigration } = await import('../planner/engine.js');
   const { ignore, only, skip, zod, partial, stateless } = options;
   let workspace = loadWorkspace({ paths, ignore });
   if (!mayWrite) refuseIfInterrupted(workspace.root);
@@ -59,15 +59,15 @@ async function installAll(installs: Install[]): Promise<Install[]> {
   return failed;
 }
 
-async function print(outcome: Outcome, format: Format): Promise<void> {
+async function print(run: RunResult, format: Format): Promise<void> {
   const { stdout, stderr } = process;
   if (format !== 'text') {
-    const report = await render(outcome, format);
+    const report = await render(run, format);
     stdout.write(format === 'diff' && stdout.isTTY ? diffForTerminal(report, usesColor(stdout)) : report);
   }
   // A diff cannot say what is left to do, so the summary goes beside it.
   const stream = format === 'text' ? stdout : format === 'diff' ? stderr : undefined;
-  stream?.write(renderText(outcome, usesColor(stream)));
+  stream?.write(renderText(run, usesColor(stream)));
 }
 
 /** Plans, writes and reports. Returns the exit code. */
@@ -75,18 +75,18 @@ export async function migrate(paths: string[], options: MigrateOptions): Promise
   const mode = options.check ? 'check' : options.dryRun ? 'dry-run' : 'write';
   const plan = await makePlan(paths, options, mode === 'write');
   const installs = await installsFor(plan);
-  const outcome: Outcome = { plan, mode, cwd: realpathSync('.'), installs, stateless: options.stateless };
+  const run: RunResult = { plan, mode, cwd: realpathSync('.'), installs, stateless: options.stateless };
   // A write that will be refused should not wait for the verifier first.
   if (options.verify && mode === 'write') checkGitState(plan, options);
-  if (options.verify) outcome.verification = await verifyPlan(plan, options);
-  if (mode === 'write' && outcome.verification?.exitCode) {
-    if (options.format && options.format !== 'text') await print({ ...outcome, mode: 'dry-run' }, options.format);
-    else process.stdout.write(`${outcome.verification.report}Nothing was written. --dry-run shows what was planned.\n`);
-    return exitCodeOf(outcome);
+  if (options.verify) run.verification = await verifyPlan(plan, options);
+  if (mode === 'write' && run.verification?.exitCode) {
+    if (options.format && options.format !== 'text') await print({ ...run, mode: 'dry-run' }, options.format);
+    else process.stdout.write(`${run.verification.report}Nothing was written. --dry-run shows what was planned.\n`);
+    return exitCodeOf(run);
   }
-  if (mode === 'write') outcome.undoPatch = (await writeWhole(plan, options.force)).undoPatch;
-  if (options.install) outcome.installs = await installAll(installs);
-  outcome.installFailed = options.install && outcome.installs.length > 0;
-  await print(outcome, options.format ?? (options.dryRun ? 'diff' : 'text'));
-  return exitCodeOf(outcome);
+  if (mode === 'write') run.undoPatch = (await writeWhole(plan, options.force)).undoPatch;
+  if (options.install) run.installs = await installAll(installs);
+  run.installFailed = options.install && run.installs.length > 0;
+  await print(run, options.format ?? (options.dryRun ? 'diff' : 'text'));
+  return exitCodeOf(run);
 }

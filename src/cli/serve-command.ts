@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { UsageError } from '../core/usage-error.js';
+import { UsageError } from '../plan/usage-error.js';
 import { printable } from '../report/escape.js';
 import type { HostedServer } from '../runtime/messages.js';
 import { addServerOptions, DEFAULT_TIMEOUT_SECONDS, numberBetween, type ServerFlags } from './server-options.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Plan } from '../core/plan.js';
+import type { Plan } from '../plan/plan.js';
 import type { Verification, VerificationFormat, VerifyOptions } from '../verify/verify.js';
 import { addServerOptions, type ServerFlags, splitOperands } from './server-options.js';
 

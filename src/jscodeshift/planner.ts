@@ -1,6 +1,6 @@
 // The child process of a jscodeshift worker: a request on stdin, the plan on stdout.
 import { json } from 'node:stream/consumers';
-import type { Plan, PlanOptions } from '../core/plan.js';
+import type { Plan, PlanOptions } from '../plan/plan.js';
 import { refuseIfInterrupted } from '../write/journal.js';
 import { sharedPlan } from './shared-plan.js';
 
@@ -15,7 +15,7 @@ export interface PlanRequest {
 
 async function answer({ root, options, runner, buffer }: PlanRequest): Promise<Plan> {
   refuseIfInterrupted(root);
-  const { loadWorkspace, planMigration } = await import('../engine.js');
+  const { loadWorkspace, planMigration } = await import('../planner/engine.js');
   const workspace = loadWorkspace({ cwd: root });
   const makePlan = (): Plan => planMigration(workspace, options);
   if (!buffer) return sharedPlan(runner, JSON.stringify([root, options]), workspace, makePlan);

@@ -12,8 +12,8 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Plan } from '../core/plan.js';
-import type { Workspace } from '../engine.js';
+import type { Plan } from '../plan/plan.js';
+import type { Workspace } from '../planner/engine.js';
 import { isRunning } from '../write/process-state.js';
 
 const PLANNED_FROM = /(\.[cm]?[jt]sx?|(^|\/)(package|tsconfig[^/]*)\.json)$/;

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import type { Plan, PlanOptions } from '../core/plan.js';
+import type { Plan, PlanOptions } from '../plan/plan.js';
 import { printable } from '../report/escape.js';
 import { fileNotes, projectNote, shareOf } from '../report/one-file.js';
 import { locateFile } from '../write/locate-file.js';

@@ -7,10 +7,10 @@ import {
   Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver/node';
-import type { Plan, TextEdit } from '../core/plan.js';
+import type { Plan, TextEdit } from '../plan/plan.js';
 import { lineEdits } from '../report/line-edits.js';
 import { packageOf } from '../report/one-file.js';
-import { heldBackLines } from '../report/outcome.js';
+import { heldBackLines } from '../report/run-result.js';
 import { diagnosticOf, SOURCE, shareOfOpen } from './diagnostics.js';
 import type { OpenFile, OpenFiles, Place } from './open-files.js';
 

@@ -1,5 +1,5 @@
 import { type Diagnostic, DiagnosticSeverity, type Position, Range } from 'vscode-languageserver/node';
-import type { Finding, Position as PlanPosition, Status } from '../core/plan.js';
+import type { Finding, Position as PlanPosition, Status } from '../plan/plan.js';
 import { fullMessage } from '../report/locations.js';
 import { type FileShare, shareOf } from '../report/one-file.js';
 import type { OpenFile } from './open-files.js';

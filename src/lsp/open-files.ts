@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
-import type { PlanOptions } from '../core/plan.js';
+import type { PlanOptions } from '../plan/plan.js';
+import { realPathOf } from '../workspace/project-path.js';
 import { locateFile } from '../write/locate-file.js';
-import { realPathOf } from '../write/project-path.js';
 import { Project } from './project.js';
 
 /** A file or folder that the editor named. */

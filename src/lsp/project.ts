@@ -1,6 +1,6 @@
-import type { Plan, PlanOptions } from '../core/plan.js';
-import { loadWorkspace, planMigration, Workspace } from '../engine.js';
-import type { Document } from '../workspace/workspace.js';
+import type { Plan, PlanOptions } from '../plan/plan.js';
+import { loadWorkspace, planMigration, Workspace } from '../planner/engine.js';
+import type { Document } from '../syntax/source.js';
 import { refuseIfInterrupted } from '../write/journal.js';
 
 /** One project as the editor has it: the disk, with the open buffers on top. */

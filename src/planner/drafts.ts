@@ -1,9 +1,11 @@
 // Collects what the rules say about each file, and turns it into the plan's data.
-import { type Applied, applyEdits, EditConflict } from '../core/apply-edits.js';
-import { type Edit, type Span, spanOf } from '../core/edits.js';
-import type { FileChange, Finding, PlanOptions, Position, Status } from '../core/plan.js';
-import type { Report } from '../core/rule.js';
-import { SOURCE_FILE } from '../core/source.js';
+
+import { type Applied, applyEdits, EditConflict } from '../edit/apply-edits.js';
+import { type Edit, type Span, spanOf } from '../edit/edits.js';
+import type { FileChange, Finding, PlanOptions, Position, Status } from '../plan/plan.js';
+import type { Report } from '../rule/rule.js';
+import { isSelected } from '../rule/selection.js';
+import { SOURCE_FILE } from '../syntax/source.js';
 
 export interface Note {
   rule: string;
@@ -13,10 +15,6 @@ export interface Note {
 
 function statusOf({ fix, notice }: Report): Status {
   return notice ? 'notice' : fix ? 'fixed' : 'todo';
-}
-
-export function isSelected({ only, skip }: PlanOptions, id: string): boolean {
-  return (!only?.length || only.includes(id)) && !skip?.includes(id);
 }
 
 /** What a rule that is left out of the run would fix is left to do, and its notices are dropped. */
@@ -94,13 +92,14 @@ export class Draft {
     const located = this.notes
       .map((note) => ({ ...note, span: spanOf(note.report.at) }))
       .sort((a, b) => a.span.start - b.span.start);
-    return located.map(({ rule, status, span, report: { message, advice, quickFix } }) => ({
+    return located.map(({ rule, status, span, report: { message, cause, advice, quickFix } }) => ({
       rule,
       status,
       path,
       range: { start: inBefore(span.start), end: inBefore(span.end) },
       positionAfter: inAfter(this.moved(span.start)),
       message,
+      ...(cause !== undefined && { cause }),
       ...(advice !== undefined && { advice }),
       ...(quickFix && { quickFix: applyEdits(before, quickFix, this.verbatim()).edits }),
     }));

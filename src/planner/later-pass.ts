@@ -1,17 +1,19 @@
 // Runs one rule on the text that the plan has made so far, so that it sees v2 alone and meets no other rule's edits.
-import { spanOf } from '../core/edits.js';
-import { FileContext } from '../core/file-context.js';
-import { importListOf } from '../core/import-lists.js';
-import { writeImports } from '../core/import-writer.js';
-import type { PlanOptions } from '../core/plan.js';
-import { type Source, sourceOf } from '../core/source.js';
-import { Unit } from '../core/unit.js';
-import { Conversions } from '../serving/conversions.js';
-import type { ServingRule } from '../serving/serving-rule.js';
-import { Tracer } from '../trace/tracer.js';
+
+import type { ts } from 'ts-morph';
+import { spanOf } from '../edit/edits.js';
+import { importListOf } from '../edit/import-lists.js';
+import type { PlanOptions } from '../plan/plan.js';
+import { FileContext } from '../rule/file-context.js';
+import { writeImports } from '../rule/import-writer.js';
+import type { Rule } from '../rule/rule.js';
+import { isSelected } from '../rule/selection.js';
+import { Subproject } from '../rule/subproject.js';
+import { type Source, sourceOf } from '../syntax/source.js';
+import { Tracer } from '../trace/index.js';
 import { Project } from '../workspace/project.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { Draft, isSelected, notesFor } from './drafts.js';
+import { Draft, notesFor } from './drafts.js';
 import type { Pass } from './pass.js';
 import { compose, type Revision } from './revisions.js';
 
@@ -20,7 +22,7 @@ export function runLaterPass(
   workspace: Workspace,
   pass: Pass,
   revisions: Map<string, Revision>,
-  rule: ServingRule,
+  rule: Rule,
   options: PlanOptions,
 ): void {
   const migrated = workspace.fork();
@@ -29,32 +31,28 @@ export function runLaterPass(
   const trace = new Tracer(project);
   const files = new Map<Source, FileContext>();
   const drafts = new Map<Source, Draft>();
-  const draftOf = (source: Source, unit: Unit): Draft => {
+  const draftOf = (source: Source, subproject: Subproject): Draft => {
     if (!drafts.has(source)) {
-      const file = new FileContext(source, unit);
+      const file = new FileContext(source, subproject);
       files.set(source, file);
       drafts.set(source, new Draft(source.path, source.text, file.edits, () => source.verbatim.map(spanOf)));
     }
     return drafts.get(source) as Draft;
   };
 
-  for (const { pkg, documents } of pass.units.filter((it) => !pass.heldBack.has(it))) {
-    const unit = new Unit(project.packageOf(pkg.manifestPath), trace, options);
-    unit.documents.push(...documents.flatMap(({ path }) => migrated.read(path) ?? []));
-    const conversions = new Conversions(
-      unit,
-      (node) => {
-        draftOf(sourceOf(node), unit);
-        return files.get(sourceOf(node)) as FileContext;
-      },
-      rule.staleComment,
-    );
-    rule.convert(conversions);
-    for (const report of conversions.reports) {
-      for (const note of notesFor(options, rule.id, report)) draftOf(sourceOf(report.at), unit).notes.push(note);
+  for (const { pkg, documents } of pass.subprojects.filter((it) => !pass.heldBack.has(it))) {
+    const subproject = new Subproject(project.packageOf(pkg.manifestPath), trace, options);
+    subproject.documents.push(...documents.flatMap(({ path }) => migrated.read(path) ?? []));
+    const fileOf = (node: ts.Node): FileContext => {
+      draftOf(sourceOf(node), subproject);
+      return files.get(sourceOf(node)) as FileContext;
+    };
+    const { reports = [], edits = [] } = rule.convert?.({ subproject, fileOf, rejected: new Map() }) ?? {};
+    for (const report of reports) {
+      for (const note of notesFor(options, rule.id, report)) draftOf(sourceOf(report.at), subproject).notes.push(note);
     }
-    for (const source of isSelected(options, rule.id) ? conversions.done.sources : [])
-      draftOf(source, unit).edits.push(...conversions.done.editsFor(source));
+    for (const [source, own] of isSelected(options, rule.id) ? edits : [])
+      draftOf(source, subproject).edits.push(...own);
   }
 
   for (const [source, file] of files) {

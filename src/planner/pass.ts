@@ -1,32 +1,33 @@
 // One run of a list of rules over a workspace.
 
-import { insert, type Span, spanOf } from '../core/edits.js';
-import { FileContext } from '../core/file-context.js';
-import { audienceOf, type GeneratedModule, placeGenerated, specifierFor } from '../core/generated.js';
-import { writeImports } from '../core/import-writer.js';
-import type { PlanOptions } from '../core/plan.js';
-import { rescueComments } from '../core/rescue-comments.js';
-import type { Outcome, Report, Rule } from '../core/rule.js';
-import type { Unit } from '../core/unit.js';
+import { insert, type Span, spanOf } from '../edit/edits.js';
+import { rescueComments } from '../edit/rescue-comments.js';
+import type { PlanOptions } from '../plan/plan.js';
+import { FileContext } from '../rule/file-context.js';
+import { audienceOf, type GeneratedModule, placeGenerated, specifierFor } from '../rule/generated.js';
+import { writeImports } from '../rule/import-writer.js';
+import type { MigratedProject, Report, Rule } from '../rule/rule.js';
+import { isSelected } from '../rule/selection.js';
+import type { Subproject } from '../rule/subproject.js';
 import { Project } from '../workspace/project.js';
+import { canImport, v1SpecifiersIn } from '../workspace/v1-specifiers.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { Draft, isSelected, notesFor } from './drafts.js';
+import { Draft, notesFor } from './drafts.js';
 import { heldWith } from './holds.js';
 import { survey } from './survey.js';
-import { canImport, v1SpecifiersIn } from './v1-specifiers.js';
 
 const OUTSIDE_TARGET = 'This file is outside the paths to migrate. Run again with it included.';
 
 export class Pass {
   readonly drafts = new Map<string, Draft>();
-  readonly units: Unit[];
-  /** Why a whole unit stays on v1. */
-  readonly heldBack = new Map<Unit, string>();
+  readonly subprojects: Subproject[];
+  /** Why a whole subproject stays on v1. */
+  readonly heldBack = new Map<Subproject, string>();
   private readonly project: Project;
   private readonly files = new Map<string, FileContext>();
-  private readonly generated = new Map<string, Unit>();
+  private readonly generated = new Map<string, Subproject>();
   private held = new Set<string>();
-  private readonly unreadable = new Set<Unit>();
+  private readonly unreadable = new Set<Subproject>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -34,19 +35,19 @@ export class Pass {
     private readonly options: PlanOptions,
   ) {
     this.project = new Project(workspace);
-    const { units, refused } = survey(this.project, rules, options);
-    this.units = units;
+    const { subprojects, refused } = survey(this.project, rules, options);
+    this.subprojects = subprojects;
     this.checkSources();
     this.holdBlocked();
     this.leaveNonTargets();
     this.finishSources();
     for (const report of refused) {
-      this.unreadable.add(report.unit);
+      this.unreadable.add(report.subproject);
       this.note(this.draft(report.path), 'leftovers', report);
     }
-    const outcome = this.outcome();
+    const migrated = this.migrated();
     for (const rule of rules) {
-      for (const report of rule.checkProject?.(outcome) ?? []) this.note(this.draft(report.path), rule.id, report);
+      for (const report of rule.checkProject?.(migrated) ?? []) this.note(this.draft(report.path), rule.id, report);
     }
   }
 
@@ -65,11 +66,11 @@ export class Pass {
   }
 
   private checkSources(): void {
-    const total = this.units.reduce((sum, unit) => sum + unit.sources.length, 0);
+    const total = this.subprojects.reduce((sum, subproject) => sum + subproject.sources.length, 0);
     let done = 0;
-    for (const unit of this.units) {
-      for (const source of unit.sources) {
-        const file = new FileContext(source, unit);
+    for (const subproject of this.subprojects) {
+      for (const source of subproject.sources) {
+        const file = new FileContext(source, subproject);
         let verbatim: Span[] | undefined;
         const draft = new Draft(source.path, source.text, file.edits, () => (verbatim ??= source.verbatim.map(spanOf)));
         this.files.set(source.path, file);
@@ -101,18 +102,19 @@ export class Pass {
       ? new Set(usesSdk.length > blocked.length ? blocked : [])
       : heldWith(this.project, blocked, new Set(usesSdk));
     const { held } = this;
-    for (const unit of this.units) {
-      const own = unit.sources.map(({ path }) => path).filter((path) => usesSdk.includes(path));
-      unit.isPartlyHeld = own.some((path) => held.has(path));
-      unit.reset();
-      if (!unit.isPartlyHeld || !own.every((path) => held.has(path))) continue;
+    for (const subproject of this.subprojects) {
+      const own = subproject.sources.map(({ path }) => path).filter((path) => usesSdk.includes(path));
+      subproject.isPartlyHeld = own.some((path) => held.has(path));
+      subproject.reset();
+      if (!subproject.isPartlyHeld || !own.every((path) => held.has(path))) continue;
       const reason = own.map((path) => blockers.get(path)).find(Boolean);
-      this.heldBack.set(unit, reason ?? 'It shares SDK objects with a package that has to stay on v1');
+      this.heldBack.set(subproject, reason ?? 'It shares SDK objects with a package that has to stay on v1');
     }
-    if (this.units.some((unit) => unit.isPartlyHeld && !this.heldBack.has(unit))) this.checkSources();
+    if (this.subprojects.some((subproject) => subproject.isPartlyHeld && !this.heldBack.has(subproject)))
+      this.checkSources();
     for (const path of [
       ...held,
-      ...[...this.heldBack.keys()].flatMap((unit) => unit.sources.map((source) => source.path)),
+      ...[...this.heldBack.keys()].flatMap((subproject) => subproject.sources.map((source) => source.path)),
     ]) {
       const draft = this.draft(path);
       draft.withdraw();
@@ -127,7 +129,7 @@ export class Pass {
         draft.notes.find((note) => note.rule === 'imports') ?? draft.notes.find((note) => note.status !== 'notice');
       draft.withdraw();
       draft.notes = [];
-      if (!first || !this.files.get(draft.path)?.unit.isInReach) continue;
+      if (!first || !this.files.get(draft.path)?.subproject.isInReach) continue;
       const report = {
         at: first.report.at,
         message: 'A file outside the target still uses v1',
@@ -161,7 +163,7 @@ export class Pass {
         for (const user of users) {
           places.set(user, (places.get(user) ?? new Map()).set(module, specifierFor(user, path)));
           if (text === undefined) continue;
-          this.generated.set(path, user.unit);
+          this.generated.set(path, user.subproject);
           this.draft(user.source.path).needs.push(path);
         }
       }
@@ -170,25 +172,30 @@ export class Pass {
       file.edits.push(...writeImports(file, (module) => places.get(file)?.get(module) ?? ''));
   }
 
-  private outcome(): Outcome {
+  private migrated(): MigratedProject {
     const textOf = (path: string): string => this.drafts.get(path)?.text ?? this.workspace.read(path)?.text ?? '';
-    const v1Left = (unit: Unit): Map<string, string[]> => {
-      const left = unit.paths.filter(canImport).map((path) => [path, v1SpecifiersIn(path, textOf(path))] as const);
+    const v1Left = (subproject: Subproject): Map<string, string[]> => {
+      const left = subproject.paths
+        .filter(canImport)
+        .map((path) => [path, v1SpecifiersIn(path, textOf(path))] as const);
       return new Map(left.filter(([, specifiers]) => specifiers.length > 0));
     };
     return {
-      units: this.units.filter((unit) => !this.heldBack.has(unit) && unit.isInReach),
+      subprojects: this.subprojects.filter((subproject) => !this.heldBack.has(subproject) && subproject.isInReach),
       textOf,
-      filesOf: (unit) => [
-        ...unit.documents.map(({ path }) => path),
-        ...[...this.generated].flatMap(([path, owner]) => (owner === unit ? path : [])),
+      filesOf: (subproject) => [
+        ...subproject.documents.map(({ path }) => path),
+        ...[...this.generated].flatMap(([path, owner]) => (owner === subproject ? path : [])),
       ],
       needsOf: (path) => this.drafts.get(path)?.needs ?? [],
       isSettled: (path) =>
         this.held.has(path) || (this.drafts.get(path)?.notes.some((note) => note.status === 'todo') ?? false),
-      v1Left: (unit) => unit.fact(v1Left),
-      keepsV1: (unit) =>
-        this.unreadable.has(unit) || unit.isPartlyHeld || !unit.isInReach || unit.fact(v1Left).size > 0,
+      v1Left: (subproject) => subproject.fact(v1Left),
+      keepsV1: (subproject) =>
+        this.unreadable.has(subproject) ||
+        subproject.isPartlyHeld ||
+        !subproject.isInReach ||
+        subproject.fact(v1Left).size > 0,
     };
   }
 }

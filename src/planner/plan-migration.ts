@@ -1,10 +1,9 @@
 import { migrationRules, rules, servingRules } from '../../transforms/index.js';
-import type { FileChange, PackageOutcome, Plan, PlanOptions } from '../core/plan.js';
-import { isTestPath } from '../core/source.js';
-import { UsageError } from '../core/usage-error.js';
-import { REPLACEABLE_TRANSPORT } from '../serving/connections.js';
+import { zodPlan } from '../../transforms/zod/decision.js';
+import type { FileChange, PackageOutcome, Plan, PlanOptions } from '../plan/plan.js';
+import { UsageError } from '../plan/usage-error.js';
+import { isTestPath } from '../syntax/source.js';
 import type { Workspace } from '../workspace/workspace.js';
-import { zodPlan } from '../zod/decision.js';
 import { runLaterPass } from './later-pass.js';
 import { Pass } from './pass.js';
 import type { Revision } from './revisions.js';
@@ -13,12 +12,15 @@ const writeRank = ({ kind, before }: FileChange): number => (kind === 'manifest'
 
 function outcomesOf(pass: Pass, changes: FileChange[]): PackageOutcome[] {
   const changed = new Set(changes.map(({ path }) => path));
-  return pass.units
-    .filter((unit) => unit.isInReach && (pass.heldBack.has(unit) || unit.paths.some((path) => changed.has(path))))
-    .map((unit) => {
-      const { folder, manifest, manifestPath } = unit.pkg;
-      const heldBack = pass.heldBack.get(unit);
-      const zod = heldBack ? undefined : unit.fact(zodPlan).decision;
+  return pass.subprojects
+    .filter(
+      (subproject) =>
+        subproject.isInReach && (pass.heldBack.has(subproject) || subproject.paths.some((path) => changed.has(path))),
+    )
+    .map((subproject) => {
+      const { folder, manifest, manifestPath } = subproject.pkg;
+      const heldBack = pass.heldBack.get(subproject);
+      const zod = heldBack ? undefined : subproject.fact(zodPlan).decision;
       return {
         folder,
         ...(manifest.name && { name: manifest.name }),
@@ -37,12 +39,12 @@ export function planMigration(workspace: Workspace, options: PlanOptions = {}): 
   if (unknown !== undefined) throw new UsageError(`There is no rule "${unknown}". \`mcp-migrate rules\` lists them.`);
   const pass = new Pass(workspace, migrationRules, options);
   const revisions = new Map<string, Revision>(pass.drafts);
-  const serving = pass.units
-    .filter((unit) => !pass.heldBack.has(unit))
-    .flatMap((unit) => unit.sources)
+  const serving = pass.subprojects
+    .filter((subproject) => !pass.heldBack.has(subproject))
+    .flatMap((subproject) => subproject.sources)
     .filter(({ path, text }) => text.includes('ServerTransport') && !isTestPath(path) && workspace.isTarget(path));
   for (const rule of servingRules) {
-    if (rule.isWanted(options) && serving.some(({ text }) => rule.transport.test(text)))
+    if (serving.some(({ text }) => rule.mayConvert?.(text, options)))
       runLaterPass(workspace, pass, revisions, rule, options);
   }
   const drafts = [...revisions.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -52,6 +54,8 @@ export function planMigration(workspace: Workspace, options: PlanOptions = {}): 
     changes,
     findings: drafts.flatMap((draft) => draft.findings()),
     packages: outcomesOf(pass, changes),
-    statelessApplies: serving.some(({ text }) => REPLACEABLE_TRANSPORT.test(text)),
+    statelessApplies: serving.some(({ text }) =>
+      servingRules.some((rule) => rule.id === 'stateless' && rule.mayConvert?.(text, { stateless: true })),
+    ),
   };
 }

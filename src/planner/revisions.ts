@@ -1,5 +1,5 @@
 // Joins two rounds of edits to a file, so that the plan speaks only of the file as it was read and as it ends up.
-import type { FileChange, Finding, Position, TextEdit } from '../core/plan.js';
+import type { FileChange, Finding, Position, TextEdit } from '../plan/plan.js';
 import { positionsIn } from './drafts.js';
 
 export interface Revision {

@@ -1,19 +1,19 @@
 // Picks, by text alone, the files that are worth parsing.
-import type { PlanOptions } from '../core/plan.js';
-import type { PackageReport, Rule } from '../core/rule.js';
-import { isTestPath, parse, Source } from '../core/source.js';
-import { ownerOf, Unit } from '../core/unit.js';
+import type { PlanOptions } from '../plan/plan.js';
+import type { PackageReport, Rule } from '../rule/rule.js';
+import { ownerOf, Subproject } from '../rule/subproject.js';
 import { SCOPE, V1 } from '../sdk/packages.js';
-import { Tracer } from '../trace/tracer.js';
+import type { Document } from '../syntax/source.js';
+import { isTestPath, parse, Source } from '../syntax/source.js';
+import { Tracer } from '../trace/index.js';
 import { closure } from '../workspace/import-graph.js';
 import type { Package } from '../workspace/package.js';
 import type { Project } from '../workspace/project.js';
-import type { Document } from '../workspace/workspace.js';
 
 export interface Survey {
-  units: Unit[];
+  subprojects: Subproject[];
   /** The files that may use the SDK and cannot be read. */
-  refused: (PackageReport & { unit: Unit })[];
+  refused: (PackageReport & { subproject: Subproject })[];
 }
 
 const NAMES_SDK = new RegExp(`${SCOPE}/(sdk|server|client|core|node|express)(-legacy)?(?![\\w-])`);
@@ -56,16 +56,16 @@ export function survey(project: Project, rules: Rule[], options: PlanOptions): S
   ];
   for (const pkg of [project.packageOf('package.json'), ...users]) pkg.assertWellFormed();
 
-  const units = new Map(
-    [...linkedPackages(project, [...new Set(users)])].map((pkg) => [pkg, new Unit(pkg, trace, options)]),
+  const subprojects = new Map(
+    [...linkedPackages(project, [...new Set(users)])].map((pkg) => [pkg, new Subproject(pkg, trace, options)]),
   );
   for (const path of project.workspace.paths)
-    if (!project.isBuildOutput(path)) units.get(ownerAt(path))?.paths.push(path);
+    if (!project.isBuildOutput(path)) subprojects.get(ownerAt(path))?.paths.push(path);
   const refused: Survey['refused'] = [];
   for (const document of project.documents) {
-    const unit = units.get(ownerAt(document.path));
-    if (!unit) continue;
-    unit.documents.push(document);
+    const subproject = subprojects.get(ownerAt(document.path));
+    if (!subproject) continue;
+    subproject.documents.push(document);
     const verdict = verdictOf(document);
     verdict.isTriggered ??=
       verdict.namesSdk ||
@@ -73,11 +73,11 @@ export function survey(project: Project, rules: Rule[], options: PlanOptions): S
       (isTestPath(document.path) && triggerInTests.test(document.text));
     if (!verdict.isTriggered) continue;
     const parsed = parse(document);
-    if (parsed instanceof Source) unit.sources.push(parsed);
+    if (parsed instanceof Source) subproject.sources.push(parsed);
     else if (verdict.namesSdk || MAY_USE_SDK.test(document.text)) {
       const advice = 'It is left as it is. Mend it and run again, or move it to v2 by hand.';
       refused.push({
-        unit,
+        subproject,
         path: document.path,
         at: { start: parsed.offset, end: parsed.offset },
         message: parsed.reason,
@@ -85,12 +85,14 @@ export function survey(project: Project, rules: Rule[], options: PlanOptions): S
       });
     }
   }
-  const list = [...units.values()];
-  for (const unit of list) unit.siblings = list;
-  const visited = new Set(list.flatMap((unit) => unit.sources));
-  for (const source of list.flatMap((unit) => rules.flatMap((rule) => [...(rule.alsoVisits?.(unit) ?? [])]))) {
-    if (!visited.has(source)) units.get(ownerAt(source.path))?.sources.push(source);
+  const list = [...subprojects.values()];
+  for (const subproject of list) subproject.siblings = list;
+  const visited = new Set(list.flatMap((subproject) => subproject.sources));
+  for (const source of list.flatMap((subproject) =>
+    rules.flatMap((rule) => [...(rule.alsoVisits?.(subproject) ?? [])]),
+  )) {
+    if (!visited.has(source)) subprojects.get(ownerAt(source.path))?.sources.push(source);
     visited.add(source);
   }
-  return { units: list, refused };
+  return { subprojects: list, refused };
 }

@@ -1,8 +1,8 @@
-import type { FileChange, Plan } from '../core/plan.js';
-import { isInside } from '../write/project-path.js';
-import { repositoryOf } from '../write/repository.js';
+import type { FileChange, Plan } from '../plan/plan.js';
+import { isInside } from '../workspace/project-path.js';
+import { repositoryOf } from '../workspace/repository.js';
 import { hunksOf } from './hunks.js';
-import { pathFrom } from './outcome.js';
+import { pathFrom } from './run-result.js';
 
 /** Quotes a name as git does. */
 function gitName(name: string): string {

@@ -1,8 +1,8 @@
-import type { Status } from '../core/plan.js';
+import type { Status } from '../plan/plan.js';
 import { patchBase } from './diff.js';
 import { printable, printableLines } from './escape.js';
 import { fullMessage, openFindings, rangeOf } from './locations.js';
-import { count, heldBackLines, type Outcome, pathFrom, verdictOf } from './outcome.js';
+import { count, heldBackLines, pathFrom, type RunResult, verdictOf } from './run-result.js';
 
 const SHOWN_PER_LEVEL = 10;
 const LEVELS = { todo: 'error', fixed: 'warning', notice: 'notice' } as const satisfies Record<Status, string>;
@@ -17,15 +17,15 @@ export function workflowCommand(name: string, text: string, properties: Record<s
 }
 
 /** Workflow commands that GitHub Actions turns into annotations. */
-export function renderGithub(outcome: Outcome): string {
-  const { plan, verification } = outcome;
-  const base = patchBase(plan, outcome.cwd);
-  const findings = openFindings(outcome);
+export function renderGithub(run: RunResult): string {
+  const { plan, verification } = run;
+  const base = patchBase(plan, run.cwd);
+  const findings = openFindings(run);
   // The log keeps every place that needs a person. What the plan fixes is in the diff, so a sample will do.
   const fixed = findings.filter(({ status }) => status === 'fixed');
   const annotated = [...findings.filter(({ status }) => status !== 'fixed'), ...fixed.slice(0, SHOWN_PER_LEVEL)];
   const annotations = annotated.map((finding) => {
-    const { start, end } = rangeOf(outcome, finding);
+    const { start, end } = rangeOf(run, finding);
     return workflowCommand(LEVELS[finding.status], fullMessage(finding), {
       file: pathFrom(base, plan, finding.path),
       line: start.line,
@@ -40,6 +40,6 @@ export function renderGithub(outcome: Outcome): string {
     ...problems.map((text) => workflowCommand('error', text, { title: 'mcp-migrate' })),
     ...annotations,
     unlisted > 0 ? `The migration also fixes ${count(unlisted, 'more place')}.\n` : '',
-    `${verdictOf(outcome)}\n`,
+    `${verdictOf(run)}\n`,
   ].join('');
 }

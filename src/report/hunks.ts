@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff/lib/diff/array.js';
-import type { FileChange } from '../core/plan.js';
+import type { FileChange } from '../plan/plan.js';
 
 const CONTEXT = 3;
 /** Past this many differing lines in one edit, finding the lines in common costs more than it helps. */

@@ -1,16 +1,16 @@
 import { fileDiff, patchBase } from './diff.js';
-import { exitCodeOf, isComplete, type Outcome, pathFrom, positionOf } from './outcome.js';
+import { exitCodeOf, isComplete, pathFrom, positionOf, type RunResult } from './run-result.js';
 
 /** Goes up when a field is removed or changes its meaning. docs/cli.md describes the shape. */
 const SHAPE_VERSION = 1;
 
-export function renderJson(outcome: Outcome): string {
-  const { plan, mode, installs, undoPatch, verification } = outcome;
-  const base = patchBase(plan, outcome.cwd);
+export function renderJson(run: RunResult): string {
+  const { plan, mode, installs, undoPatch, verification } = run;
+  const base = patchBase(plan, run.cwd);
   const report = {
     version: SHAPE_VERSION,
     mode,
-    exitCode: exitCodeOf(outcome),
+    exitCode: exitCodeOf(run),
     complete: isComplete(plan),
     root: plan.root,
     changes: plan.changes.map((change) => ({
@@ -20,8 +20,8 @@ export function renderJson(outcome: Outcome): string {
       diff: fileDiff(change, pathFrom(base, plan, change.path)),
     })),
     findings: plan.findings.map((finding) => {
-      const { rule, status, path, message, advice } = finding;
-      return { rule, status, path, ...positionOf(outcome, finding), message, advice };
+      const { rule, status, path, message, cause, advice } = finding;
+      return { rule, status, path, ...positionOf(run, finding), message, cause, advice };
     }),
     packages: plan.packages.map(({ folder, name, heldBack, zod }) => ({ folder, name, heldBack, zod })),
     installs: installs.map(({ folder, manager }) => ({ folder, command: `${manager} install` })),

@@ -1,5 +1,5 @@
 import { type TextEdit as LineEdit, TextDocument } from 'vscode-languageserver-textdocument';
-import type { TextEdit } from '../core/plan.js';
+import type { TextEdit } from '../plan/plan.js';
 
 /** Edits by zero-based line and UTF-16 column. A byte order mark counts only for a reader that keeps it in its text. */
 export function lineEdits(text: string, edits: TextEdit[], countsBom = false): LineEdit[] {

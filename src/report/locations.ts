@@ -1,12 +1,12 @@
-import type { Finding, Range } from '../core/plan.js';
-import type { Outcome } from './outcome.js';
+import type { Finding, Range } from '../plan/plan.js';
+import type { RunResult } from './run-result.js';
 
 /** The findings that have a place on disk now: once the plan is written, what it fixed is gone. */
-export function openFindings({ plan, mode }: Outcome): Finding[] {
+export function openFindings({ plan, mode }: RunResult): Finding[] {
   return plan.findings.filter(({ status }) => status !== 'fixed' || mode !== 'write');
 }
 
-export function rangeOf({ mode }: Outcome, { range, positionAfter }: Finding): Range {
+export function rangeOf({ mode }: RunResult, { range, positionAfter }: Finding): Range {
   return mode === 'write' ? { start: positionAfter, end: positionAfter } : range;
 }
 

@@ -1,4 +1,4 @@
-import type { Status } from '../core/plan.js';
+import type { Status } from '../plan/plan.js';
 import { patchBase } from './diff.js';
 import { hunksOf } from './hunks.js';
 import { codeBlock, codeSpan, htmlText, prose } from './markdown-text.js';
@@ -7,12 +7,12 @@ import {
   findingsWith,
   groupByCause,
   heldBackLines,
-  type Outcome,
   pathFrom,
   placeOf,
+  type RunResult,
   verdictOf,
   zodLines,
-} from './outcome.js';
+} from './run-result.js';
 
 /** GitHub's limits. Sizes are counted in bytes, which is never fewer than characters. */
 export const COMMENT_LIMIT = 65_536;
@@ -31,29 +31,29 @@ function adviceText(advice: string | undefined, indent: string): string {
   return `\n${advice.includes('\n') ? codeBlock(advice, '', indent) : `${indent}${prose(advice)}\n`}\n`;
 }
 
-function* findingBlocks(outcome: Outcome, status: Status, title: string): Generator<Block> {
+function* findingBlocks(run: RunResult, status: Status, title: string): Generator<Block> {
   let heading = `\n### ${title}\n\n`;
-  for (const { rule, message, advice, findings } of groupByCause(findingsWith(outcome.plan, status))) {
+  for (const { rule, message, advice, findings } of groupByCause(findingsWith(run.plan, status))) {
     heading += `- ${prose(message)} (${codeSpan(rule)})\n${adviceText(advice, '  ')}`;
     for (const finding of findings) {
       const own = adviceText(advice ? undefined : finding.advice, '    ');
-      yield { text: `${heading}  - ${codeSpan(placeOf(outcome, finding))}\n${own}`, counts: 'place' };
+      yield { text: `${heading}  - ${codeSpan(placeOf(run, finding))}\n${own}`, counts: 'place' };
       heading = '';
     }
   }
 }
 
-function* blocks(outcome: Outcome): Generator<Block> {
-  const { plan, cwd, verification } = outcome;
-  yield { text: `## MCP SDK v2 migration\n\n**${verdictOf(outcome)}**\n` };
-  for (const line of [...heldBackLines(outcome), ...zodLines(outcome)]) yield { text: `\n${prose(line)}\n` };
+function* blocks(run: RunResult): Generator<Block> {
+  const { plan, cwd, verification } = run;
+  yield { text: `## MCP SDK v2 migration\n\n**${verdictOf(run)}**\n` };
+  for (const line of [...heldBackLines(run), ...zodLines(run)]) yield { text: `\n${prose(line)}\n` };
   if (verification) {
     const verdict = ['passed', 'found differences', 'could not run'][verification.exitCode];
     yield { text: `\n### Verification ${verdict}\n\n` };
     yield { text: codeBlock(verification.report) };
   }
-  yield* findingBlocks(outcome, 'todo', 'Left to do');
-  yield* findingBlocks(outcome, 'notice', 'Notices');
+  yield* findingBlocks(run, 'todo', 'Left to do');
+  yield* findingBlocks(run, 'notice', 'Notices');
   if (plan.changes.length > 0) yield { text: '\n### Changes\n' };
   for (const change of plan.changes) {
     const name = `<code>${htmlText(pathFrom(cwd, plan, change.path))}</code>${change.before === undefined ? ' (new)' : ''}`;
@@ -62,10 +62,10 @@ function* blocks(outcome: Outcome): Generator<Block> {
   }
 }
 
-export function renderMarkdown(outcome: Outcome, limit = COMMENT_LIMIT): string {
+export function renderMarkdown(run: RunResult, limit = COMMENT_LIMIT): string {
   const cut = { place: 0, diff: 0, other: 0 };
   let [markdown, room] = ['', limit - RESERVED];
-  for (const { text, counts } of blocks({ ...outcome, cwd: patchBase(outcome.plan, outcome.cwd) })) {
+  for (const { text, counts } of blocks({ ...run, cwd: patchBase(run.plan, run.cwd) })) {
     const size = Buffer.byteLength(text);
     // A later place would stand under the wrong cause, but a later diff stands by itself.
     if (size > room || (counts === 'place' && cut.place > 0)) cut[counts ?? 'other']++;

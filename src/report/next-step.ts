@@ -1,30 +1,30 @@
 import { join, relative } from 'node:path';
-import { isInside } from '../write/project-path.js';
-import { repositoryOf } from '../write/repository.js';
+import { isInside } from '../workspace/project-path.js';
+import { repositoryOf } from '../workspace/repository.js';
 import { patchBase } from './diff.js';
 import { shellWord } from './escape.js';
-import { findingsWith, isComplete, type Outcome } from './outcome.js';
+import { findingsWith, isComplete, type RunResult } from './run-result.js';
 
 /** `git apply`, run where it sees every file of the patch: from a subfolder, it skips the others in silence. */
-export function applyCommand({ plan, cwd }: Outcome, base = patchBase(plan, cwd)): string {
+export function applyCommand({ plan, cwd }: RunResult, base = patchBase(plan, cwd)): string {
   const seesAll = repositoryOf(cwd) === base && plan.changes.every(({ path }) => isInside(cwd, join(plan.root, path)));
   return cwd === base || seesAll ? 'git apply' : `git -C ${shellWord(relative(cwd, base))} apply`;
 }
 
-export function installCommand({ installs, cwd }: Outcome): string {
+export function installCommand({ installs, cwd }: RunResult): string {
   const commands = installs.map(({ folder, manager }) =>
     folder === cwd ? `${manager} install` : `(cd ${shellWord(relative(cwd, folder))} && ${manager} install)`,
   );
   return commands.join(' && ');
 }
 
-export function nextStep(outcome: Outcome): string {
-  const { plan, mode, installs } = outcome;
-  const install = installs.length > 0 ? `\`${installCommand(outcome)}\`` : undefined;
-  if (outcome.verification && outcome.verification.exitCode !== 0)
+export function nextStep(run: RunResult): string {
+  const { plan, mode, installs } = run;
+  const install = installs.length > 0 ? `\`${installCommand(run)}\`` : undefined;
+  if (run.verification && run.verification.exitCode !== 0)
     return 'Next: deal with what the check found, then run mcp-migrate again';
   if (mode !== 'write' && plan.changes.length > 0) {
-    const apply = mode === 'dry-run' ? ` or pipe the diff to \`${applyCommand(outcome)}\`` : '';
+    const apply = mode === 'dry-run' ? ` or pipe the diff to \`${applyCommand(run)}\`` : '';
     return `Next: run again without --${mode}${apply}${install ? `, then run ${install}` : ''}`;
   }
   if (!isComplete(plan)) {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { FileChange, Finding, PackageOutcome, Plan } from '../core/plan.js';
+import type { FileChange, Finding, PackageOutcome, Plan } from '../plan/plan.js';
 
 /** The part of a plan that a front end with a single file in hand can use. */
 export interface FileShare {

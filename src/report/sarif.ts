@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import type { ArtifactChange, ArtifactLocation, Fix, Log, Region, Result } from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
-import type { FileChange, Range, Status } from '../core/plan.js';
+import type { FileChange, Range, Status } from '../plan/plan.js';
 import { patchBase } from './diff.js';
 import { lineEdits } from './line-edits.js';
 import { fullMessage, openFindings, rangeOf } from './locations.js';
-import { type Outcome, pathFrom } from './outcome.js';
+import { pathFrom, type RunResult } from './run-result.js';
 
 const LEVELS = { todo: 'error', fixed: 'warning', notice: 'note' } as const satisfies Record<Status, Result.level>;
 const FILE_RULE = { id: 'migrate-file', summary: 'The migration changes or adds this file' };
@@ -30,9 +30,9 @@ function replacementsOf({ before = '', after, edits }: FileChange): ArtifactChan
 }
 
 /** SARIF 2.1.0. A file's edits only work together, so they are one fix, carried by the file's first result. */
-export function renderSarif(outcome: Outcome, rules: readonly { id: string; summary: string }[]): string {
-  const { plan, mode } = outcome;
-  const base = patchBase(plan, outcome.cwd);
+export function renderSarif(run: RunResult, rules: readonly { id: string; summary: string }[]): string {
+  const { plan, mode } = run;
+  const base = patchBase(plan, run.cwd);
   const artifact = (path: string): ArtifactLocation => ({
     uri: pathFrom(base, plan, path).split('/').map(encodeURIComponent).join('/'),
     uriBaseId: '%SRCROOT%',
@@ -48,9 +48,9 @@ export function renderSarif(outcome: Outcome, rules: readonly { id: string; summ
     artifactChanges: [{ artifactLocation: artifact(change.path), replacements: replacementsOf(change) }],
   });
   const pending = new Map(mode === 'write' ? [] : plan.changes.map((change) => [change.path, change]));
-  const results = openFindings(outcome).map((finding) => {
+  const results = openFindings(run).map((finding) => {
     const { rule, status, path } = finding;
-    const result = resultAt(rule, LEVELS[status], fullMessage(finding), path, rangeOf(outcome, finding));
+    const result = resultAt(rule, LEVELS[status], fullMessage(finding), path, rangeOf(run, finding));
     const change = status === 'fixed' ? pending.get(path) : undefined;
     return change && pending.delete(path) ? { ...result, fixes: [fixFor(change)] } : result;
   });

@@ -1,5 +1,5 @@
 import { createColors } from 'picocolors';
-import type { Finding } from '../core/plan.js';
+import type { Finding } from '../plan/plan.js';
 import { printable, printableLines, shellWord } from './escape.js';
 import { applyCommand, nextStep } from './next-step.js';
 import {
@@ -7,12 +7,12 @@ import {
   groupByCause,
   heldBackLines,
   isComplete,
-  type Outcome,
   pathFrom,
   placeOf,
+  type RunResult,
   verdictOf,
   zodLines,
-} from './outcome.js';
+} from './run-result.js';
 
 const PLACES_PER_NOTICE = 5;
 
@@ -22,13 +22,13 @@ function indented(indent: string, text: string | undefined): string[] {
   return text ? printableLines(text).map((line) => indent + line) : [];
 }
 
-function causes(outcome: Outcome, findings: Finding[], limit: number, colors: Colors): string[] {
+function causes(run: RunResult, findings: Finding[], limit: number, colors: Colors): string[] {
   return groupByCause(findings).flatMap(({ rule, message, advice, findings }) => [
     `  ${printable(message)} ${colors.dim(`[${rule}]`)}`,
     ...findings
       .slice(0, limit)
       .flatMap((finding) => [
-        `    ${colors.cyan(printable(placeOf(outcome, finding)))}`,
+        `    ${colors.cyan(printable(placeOf(run, finding)))}`,
         ...indented('      ', advice ? undefined : finding.advice),
       ]),
     ...(findings.length > limit ? [`    and ${findings.length - limit} more`] : []),
@@ -37,27 +37,27 @@ function causes(outcome: Outcome, findings: Finding[], limit: number, colors: Co
 }
 
 /** The summary for a person at a terminal. Its last line is the next step. */
-export function renderText(outcome: Outcome, useColor = false): string {
-  const { plan, mode, cwd, undoPatch, verification } = outcome;
+export function renderText(run: RunResult, useColor = false): string {
+  const { plan, mode, cwd, undoPatch, verification } = run;
   const colors = createColors(useColor);
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [colors.bold(title), ...lines] : [];
   const pending = mode === 'check' ? plan.changes.map(({ path }) => `  ${printable(pathFrom(cwd, plan, path))}`) : [];
-  const undo = undoPatch && `To undo: ${applyCommand(outcome, undoPatch.base)} -R ${shellWord(undoPatch.path)}`;
-  const offersStateless = plan.statelessApplies && !outcome.stateless;
+  const undo = undoPatch && `To undo: ${applyCommand(run, undoPatch.base)} -R ${shellWord(undoPatch.path)}`;
+  const offersStateless = plan.statelessApplies && !run.stateless;
   const sections = [
     [
-      (isComplete(plan) ? colors.green : colors.yellow)(verdictOf(outcome)),
-      ...[...zodLines(outcome), ...heldBackLines(outcome)].map(printable),
+      (isComplete(plan) ? colors.green : colors.yellow)(verdictOf(run)),
+      ...[...zodLines(run), ...heldBackLines(run)].map(printable),
     ],
     section('Would change', pending),
-    section('Left to do', causes(outcome, findingsWith(plan, 'todo'), Infinity, colors)),
-    section('Notices', causes(outcome, findingsWith(plan, 'notice'), PLACES_PER_NOTICE, colors)),
+    section('Left to do', causes(run, findingsWith(plan, 'todo'), Infinity, colors)),
+    section('Notices', causes(run, findingsWith(plan, 'notice'), PLACES_PER_NOTICE, colors)),
     verification ? [verification.report.trimEnd()] : [],
     [
       offersStateless ? 'Optional: --stateless also moves the serving code to the 2026-07-28 protocol.' : '',
       undo ?? '',
-      nextStep(outcome),
+      nextStep(run),
     ]
       .filter(Boolean)
       .map(printable),

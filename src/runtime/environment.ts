@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
-import { UsageError } from '../core/usage-error.js';
+import { UsageError } from '../plan/usage-error.js';
 
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASS|AUTH(?!OR_)|CRED|PIN\b/i;
 /** What shells and package managers set. Hiding these would only make paths and names unreadable. */

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { getTsconfig } from 'get-tsconfig';
-import { UsageError } from '../core/usage-error.js';
+import { UsageError } from '../plan/usage-error.js';
 import { loadEnvironment } from './environment.js';
 import type { RouteOptions } from './find-servers.js';
 import type { HostedServer } from './messages.js';

@@ -1,11 +1,11 @@
 // What a type annotation says about a value.
 import { ts } from 'ts-morph';
-import { sourceOf } from '../core/source.js';
-import { keyOf, stringOf } from '../core/syntax.js';
-import { CONTEXT, PARTIAL_CONTEXT, sdkType } from '../sdk/model.js';
+import { keyOf, stringOf } from '../syntax/nodes.js';
+import { lookUp } from '../syntax/scope.js';
+import { sourceOf } from '../syntax/source.js';
 import { constructed, resultOf } from './calls.js';
 import { parameterType } from './expectations.js';
-import { lookUp } from './scope.js';
+import { CONTEXT, PARTIAL_CONTEXT, sdkType } from './sdk-model.js';
 import { exportedTargets, follow, moduleValue, type Target, targetValues } from './symbols.js';
 import type { Tracer } from './tracer.js';
 import {

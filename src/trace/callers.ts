@@ -9,7 +9,7 @@ import {
   methodName,
   outermost,
   receiverOf,
-} from '../core/syntax.js';
+} from '../syntax/nodes.js';
 import { CALLS_WITH_ELEMENT, isList } from './calls.js';
 import { parameterType } from './expectations.js';
 import { elementOf } from './members.js';

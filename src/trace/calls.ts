@@ -10,12 +10,12 @@ import {
   returnedBy,
   stringOf,
   unwrap,
-} from '../core/syntax.js';
-import { sdkResult } from '../sdk/model.js';
+} from '../syntax/nodes.js';
+import { declarationsOf } from '../syntax/scope.js';
 import { annotationOf, bind, returnAnnotationOf, typeIn } from './annotations.js';
 import { doubledBy } from './doubles.js';
 import { declaredMembers, elementOf, externalStep, iterated, memberOf, pairsOf, storedIn } from './members.js';
-import { declarationsOf } from './scope.js';
+import { sdkResult } from './sdk-model.js';
 import { moduleValue, wholeExport } from './symbols.js';
 import type { Tracer } from './tracer.js';
 import {

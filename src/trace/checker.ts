@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type * as Morph from 'ts-morph';
-import { sourceOf } from '../core/source.js';
 import { SCOPE, V1 } from '../sdk/packages.js';
+import { sourceOf } from '../syntax/source.js';
 import type { Project } from '../workspace/project.js';
 
 /** Stands in for the SDK where it is not installed. The compiler prefers the real one. */
@@ -48,7 +48,7 @@ export class Checker {
     const known = program.getSourceFile(absolute);
     const file = known ?? program.createSourceFile(absolute, text, { overwrite: true });
     // ts-morph drops the byte order mark of a file that it reads itself.
-    const start = node.getStart() - (text.length - file.getFullText().length);
+    const start = node.getStart() - (text.length - file.compilerNode.text.length);
     try {
       const type = file
         .getDescendantAtStartWithWidth(start, node.end - node.getStart())

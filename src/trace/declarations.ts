@@ -1,10 +1,10 @@
 // What a variable, a parameter or a field holds.
 import { ts } from 'ts-morph';
-import { sourceOf } from '../core/source.js';
-import { assignedTo, bindingKey, isFunction, keyOf, parametersOf } from '../core/syntax.js';
+import { assignedTo, bindingKey, isFunction, keyOf, parametersOf } from '../syntax/nodes.js';
+import { referencesTo } from '../syntax/scope.js';
+import { sourceOf } from '../syntax/source.js';
 import { annotationOf } from './annotations.js';
 import { contextualParameter, receivedBy } from './callers.js';
-import { referencesTo } from './scope.js';
 import { follow, targetValues } from './symbols.js';
 import type { Tracer } from './tracer.js';
 import { collection, deferred, isSettled, nodeValue, STRING, UNDEFINED, UNKNOWN, type Value } from './values.js';

@@ -1,10 +1,10 @@
 // A test double is whatever it is used as.
 import { ts } from 'ts-morph';
-import { isTestPath, sourceOf } from '../core/source.js';
-import { keyOf, methodName, stringOf } from '../core/syntax.js';
-import { sdkExport, sdkStep } from '../sdk/model.js';
 import { isV1Specifier } from '../sdk/packages.js';
 import { findV1Export } from '../sdk/v1-exports.js';
+import { keyOf, methodName, stringOf } from '../syntax/nodes.js';
+import { isTestPath, sourceOf } from '../syntax/source.js';
+import { sdkExport, sdkStep } from './sdk-model.js';
 import type { Tracer } from './tracer.js';
 import { deferred, type Value } from './values.js';
 

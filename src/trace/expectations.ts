@@ -12,12 +12,12 @@ import {
   methodName,
   parametersOf,
   receiverOf,
-} from '../core/syntax.js';
-import { sdkParameter } from '../sdk/model.js';
+} from '../syntax/nodes.js';
 import { annotationOf, returnAnnotationOf, typeIn } from './annotations.js';
 import { MOCK_FUNCTION, resultOf, signaturesOf } from './calls.js';
 import { doubledBy } from './doubles.js';
 import { baseClasses, elementOf } from './members.js';
+import { sdkParameter } from './sdk-model.js';
 import type { Tracer } from './tracer.js';
 import { NO_BINDINGS, type Value } from './values.js';
 

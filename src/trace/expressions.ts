@@ -1,6 +1,5 @@
 // What an expression evaluates to.
 import { ts } from 'ts-morph';
-import { sourceOf } from '../core/source.js';
 import {
   ASSIGNMENTS,
   accessedName,
@@ -12,12 +11,13 @@ import {
   isOperation,
   isWrapper,
   numberOf,
-} from '../core/syntax.js';
+} from '../syntax/nodes.js';
+import { declarationsOf } from '../syntax/scope.js';
+import { sourceOf } from '../syntax/source.js';
 import { callValues, constructed } from './calls.js';
 import { typedOr } from './declarations.js';
 import { doubledBy } from './doubles.js';
 import { baseClasses } from './members.js';
-import { declarationsOf } from './scope.js';
 import { commonJsExportName, WHOLE_MODULE } from './symbols.js';
 import type { Tracer } from './tracer.js';
 import {

@@ -1,6 +1,5 @@
 // Where a value goes: the opposite direction of the other questions.
 import { ts } from 'ts-morph';
-import { type Source, sourceOf } from '../core/source.js';
 import {
   ASSIGNMENTS,
   accessedName,
@@ -19,11 +18,12 @@ import {
   parametersOf,
   receiverOf,
   unwrap,
-} from '../core/syntax.js';
+} from '../syntax/nodes.js';
+import { declarationsOf, referencesTo } from '../syntax/scope.js';
+import { type Source, sourceOf } from '../syntax/source.js';
 import { CALLS_WITH_ELEMENT, GIVES_ARGUMENT, GIVES_ELEMENT, GIVES_SAME_ELEMENTS } from './calls.js';
 import { constructorsOf } from './expectations.js';
 import { Reads } from './reads.js';
-import { declarationsOf, referencesTo } from './scope.js';
 import { commonJsExportName, WHOLE_MODULE } from './symbols.js';
 import type { Tracer } from './tracer.js';
 import { identityOf, nodesOf, type Value } from './values.js';

@@ -9,11 +9,11 @@ import {
   isFunction,
   keyOf,
   propertyValue,
-} from '../core/syntax.js';
-import { sdkStep } from '../sdk/model.js';
+} from '../syntax/nodes.js';
 import { annotationOf, bind, typeIn } from './annotations.js';
 import { constructed, resultOf } from './calls.js';
 import { assignedInClass } from './declarations.js';
+import { sdkStep } from './sdk-model.js';
 import { exportedTargets, targetValues, wholeExport } from './symbols.js';
 import type { Tracer } from './tracer.js';
 import {

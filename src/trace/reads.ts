@@ -1,7 +1,7 @@
 // Which reads of a name give which value.
 import { ts } from 'ts-morph';
-import type { Name } from '../core/source.js';
-import { type Access, bindingKey, isAccess } from '../core/syntax.js';
+import { type Access, bindingKey, isAccess } from '../syntax/nodes.js';
+import type { Name } from '../syntax/source.js';
 import type { Tracer } from './tracer.js';
 import { identityOf } from './values.js';
 

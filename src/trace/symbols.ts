@@ -1,6 +1,7 @@
 // Follows a name through imports and re-exports to where it is declared.
 import { ts } from 'ts-morph';
-import { type Source, sourceOf } from '../core/source.js';
+import { isSdkSpecifier, isV1Specifier } from '../sdk/packages.js';
+import { findV1Export } from '../sdk/v1-exports.js';
 import {
   accessedName,
   accessOn,
@@ -10,11 +11,10 @@ import {
   keyOf,
   stringOf,
   withOwner,
-} from '../core/syntax.js';
-import { sdkExport } from '../sdk/model.js';
-import { isSdkSpecifier, isV1Specifier } from '../sdk/packages.js';
-import { findV1Export } from '../sdk/v1-exports.js';
-import { declarationsOf, lookUp, type Meaning } from './scope.js';
+} from '../syntax/nodes.js';
+import { declarationsOf, lookUp, type Meaning } from '../syntax/scope.js';
+import { type Source, sourceOf } from '../syntax/source.js';
+import { sdkExport } from './sdk-model.js';
 import type { Tracer } from './tracer.js';
 import { UNKNOWN, type Value } from './values.js';
 

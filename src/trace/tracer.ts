@@ -1,7 +1,7 @@
 import type { ts } from 'ts-morph';
-import { type Registration, readRegistration } from '../sdk/registration.js';
 import type { Project } from '../workspace/project.js';
 import { typeValues } from './annotations.js';
+import { Checker } from './checker.js';
 import { declarationValues } from './declarations.js';
 import { expectedAt } from './expectations.js';
 import { expressionValues } from './expressions.js';
@@ -9,6 +9,7 @@ import { usesOf } from './flow.js';
 import { elementOf, iterated, memberOf } from './members.js';
 import { Memo } from './memo.js';
 import { Reads } from './reads.js';
+import { type Registration, readRegistration } from './registration.js';
 import { deferred, distinct, findSdk, isSettled, NO_BINDINGS, type SdkValue, UNKNOWN, type Value } from './values.js';
 
 // A structure that holds parts of itself, such as a JSON Schema that is rewritten in place, gives ever new searches.
@@ -21,6 +22,7 @@ const MAX_OPEN_SEARCHES = 40;
  */
 export class Tracer {
   readonly memo = new Memo();
+  readonly checker: Checker;
   private readonly readsByName = new Map<string, Reads>();
   private openSearches = 0;
   private searchesLeft = 0;
@@ -42,7 +44,9 @@ export class Tracer {
   );
   private readonly registrations = this.memo.cached((call: ts.CallExpression) => [readRegistration(this, call)]);
 
-  constructor(readonly project: Project) {}
+  constructor(readonly project: Project) {
+    this.checker = new Checker(project);
+  }
 
   /** Everything that an expression may be. None means that nothing is known. */
   values(node: ts.Node): Value[] {

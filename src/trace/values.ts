@@ -1,5 +1,5 @@
 import type { ts } from 'ts-morph';
-import type { Source } from '../core/source.js';
+import type { Source } from '../syntax/source.js';
 
 /** The types that a generic declaration was given. */
 export type Bindings = ReadonlyMap<ts.Node, Value[]>;

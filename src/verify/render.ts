@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { printable, printableLines } from '../report/escape.js';
 import { codeSpan, prose } from '../report/markdown-text.js';
-import { count } from '../report/outcome.js';
+import { count } from '../report/run-result.js';
 import type { Check, Difference, Verification } from './result.js';
 
 export type VerificationFormat = 'text' | 'json' | 'markdown';

@@ -1,4 +1,4 @@
-import { count } from '../report/outcome.js';
+import { count } from '../report/run-result.js';
 import type { Call } from '../runtime/messages.js';
 
 export type CheckId = 'types' | 'surface' | 'behaviour' | 'wire' | 'route' | 'calls';

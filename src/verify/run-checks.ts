@@ -1,4 +1,4 @@
-import { count } from '../report/outcome.js';
+import { count } from '../report/run-result.js';
 import type { Call } from '../runtime/messages.js';
 import { type Answers, compareBehaviour, runProbes } from './checks/behaviour.js';
 import { type Probe, planProbes } from './checks/probes.js';

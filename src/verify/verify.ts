@@ -1,8 +1,8 @@
 // A bundle of its own: it holds the official client, and is loaded only when a server is to be checked.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import type { Plan } from '../core/plan.js';
-import { isUsageError, UsageError } from '../core/usage-error.js';
+import type { Plan } from '../plan/plan.js';
+import { isUsageError, UsageError } from '../plan/usage-error.js';
 import { loadEnvironment } from '../runtime/environment.js';
 import type { RouteOptions } from '../runtime/find-servers.js';
 import { findRoot, foldersUpFrom } from '../workspace/find-root.js';

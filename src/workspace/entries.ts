@@ -1,6 +1,6 @@
 // Edits a map of names to ranges, in JSON or YAML, and leaves every other byte as it is.
 import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
-import { type Edit, insert, type Part, replace } from '../core/edits.js';
+import { type Edit, insert, type Part, replace } from '../edit/edits.js';
 import { yamlEntries } from './yaml.js';
 
 export interface Entry {

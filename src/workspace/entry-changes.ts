@@ -1,4 +1,4 @@
-import type { Edit, Span } from '../core/edits.js';
+import type { Edit, Span } from '../edit/edits.js';
 import { type Updates, updateEntries } from './entries.js';
 import type { Workspace } from './workspace.js';
 

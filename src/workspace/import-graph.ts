@@ -1,6 +1,7 @@
 // Who imports whom, read from the text so that no file has to be parsed for it.
+
+import type { Document } from '../syntax/source.js';
 import type { Project } from './project.js';
-import type { Document } from './workspace.js';
 
 const SPECIFIER = /\b(?:from|import|require(?:\.resolve|Actual)?|importActual|mock|doMock)[\s(]*['"`]([^'"`\s]+)['"`]/g;
 const specifiersByDocument = new WeakMap<Document, string[]>();

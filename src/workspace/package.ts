@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { UsageError } from '../core/usage-error.js';
+import { UsageError } from '../plan/usage-error.js';
 import type { Workspace } from './workspace.js';
 
 export const SECTIONS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'] as const;

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { ts } from 'ts-morph';
-import { mayName, type Name, parse, SOURCE_FILE, Source } from '../core/source.js';
-import { type Access, assignedTo, isAccess } from '../core/syntax.js';
-import { Checker } from '../trace/checker.js';
+import { type Access, assignedTo, isAccess } from '../syntax/nodes.js';
+import type { Document } from '../syntax/source.js';
+import { mayName, type Name, parse, SOURCE_FILE, Source } from '../syntax/source.js';
 import { closure, ImportGraph } from './import-graph.js';
 import { leavesOf, Modules } from './modules.js';
 import { Package } from './package.js';
 import { escapeRegExp } from './versions.js';
-import type { Document, Workspace } from './workspace.js';
+import type { Workspace } from './workspace.js';
 
 const RE_EXPORTS = /\bexport\s*(type\s*)?[*{]|\bexports\b/;
 
@@ -15,7 +15,6 @@ const RE_EXPORTS = /\bexport\s*(type\s*)?[*{]|\bexports\b/;
 export class Project {
   readonly modules = new Modules(this);
   readonly graph = new ImportGraph(this);
-  readonly checker = new Checker(this);
   /** Every JavaScript and TypeScript file that is not build output. */
   readonly documents: Document[] = [];
   private readonly packagesByFolder = new Map<string, Package>();

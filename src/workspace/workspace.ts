@@ -2,19 +2,10 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { SOURCE_FILE } from '../core/source.js';
-import { UsageError } from '../core/usage-error.js';
+import { UsageError } from '../plan/usage-error.js';
+import { type Document, SOURCE_FILE } from '../syntax/source.js';
 import { findRoot } from './find-root.js';
 import { listFiles } from './list-files.js';
-
-/** One version of a file. The engine keeps its parse for as long as the workspace hands out the same object. */
-export interface Document {
-  readonly path: string;
-  /** With its byte order mark, if it has one. */
-  readonly text: string;
-  /** If false, `text` is fit only for searching. */
-  readonly isUtf8: boolean;
-}
 
 export interface WorkspaceOptions {
   /** What relative paths and globs start from. Default: the working directory. */

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
-import type { FileChange } from '../core/plan.js';
-import { repositoryOf } from './repository.js';
+import type { FileChange } from '../plan/plan.js';
+import { repositoryOf } from '../workspace/repository.js';
 
 export type FileWrite = Pick<FileChange, 'path' | 'before' | 'after'>;
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { detect } from 'package-manager-detector/detect';
-import type { Plan } from '../core/plan.js';
-import type { Install } from '../report/outcome.js';
-import { repositoryOf } from './repository.js';
+import type { Plan } from '../plan/plan.js';
+import type { Install } from '../report/run-result.js';
+import { repositoryOf } from '../workspace/repository.js';
 
 function packageJsonParser(text: string): object {
   return JSON.parse(text.replace(/^\uFEFF/, ''));

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Plan } from '../core/plan.js';
-import { UsageError } from '../core/usage-error.js';
+import type { Plan } from '../plan/plan.js';
+import { UsageError } from '../plan/usage-error.js';
 import { type FileWrite, readGitState } from './git-state.js';
 import { isRunning } from './process-state.js';
 import { StagedFile } from './staged-file.js';

@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { foldersUpFrom } from '../workspace/find-root.js';
-import { isInside, writablePath } from './project-path.js';
+import { isInside, writablePath } from '../workspace/project-path.js';
 
 /** A file whose next text waits beside it, so that one rename replaces it whole. */
 export class StagedFile {

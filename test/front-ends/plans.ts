@@ -1,5 +1,5 @@
-import type { FileChange, Finding, Plan, TextEdit } from '../../src/core/plan.js';
-import type { Outcome } from '../../src/report/outcome.js';
+import type { FileChange, Finding, Plan, TextEdit } from '../../src/plan/plan.js';
+import type { Outcome } from '../../src/report/run-result.js';
 
 export function editedFile(path: string, before: string, edits: TextEdit[]): FileChange {
   const after = edits.reduceRight((text, edit) => text.slice(0, edit.start) + edit.text + text.slice(edit.end), before);

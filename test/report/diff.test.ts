@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { FileChange } from '../../src/core/plan.js';
+import type { FileChange } from '../../src/plan/plan.js';
 import { patchBase, renderDiff } from '../../src/report/diff.js';
 import { hunksOf } from '../../src/report/hunks.js';
 import { editedFile, newFile, planOf, replacedFile } from '../front-ends/plans.js';

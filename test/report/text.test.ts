@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { exitCodeOf } from '../../src/report/outcome.js';
+import { exitCodeOf } from '../../src/report/run-result.js';
 import { diffForTerminal, renderText } from '../../src/report/text.js';
 import { finding, outcomeOf, replacedFile } from '../front-ends/plans.js';
 
@@ -20,8 +20,8 @@ test('the summary groups by cause, gives places as they are after the write, and
       finding({ status: 'fixed', message: 'Done for you' }),
     ],
   };
-  const outcome = outcomeOf(plan, { mode: 'write', installs: [{ folder: '/project', manager: 'pnpm' }] });
-  expect(renderText(outcome)).toBe(`Migrated 1 file to MCP SDK v2. 2 places left to do by hand.
+  const run = outcomeOf(plan, { mode: 'write', installs: [{ folder: '/project', manager: 'pnpm' }] });
+  expect(renderText(run)).toBe(`Migrated 1 file to MCP SDK v2. 2 places left to do by hand.
 zod (.): stays on 3
 ws (socket) stays on v1: it uses WebSocket
 

@@ -5,12 +5,9 @@ import { describe, expect, test } from 'vitest';
 import { FIXTURES, fixturesOf } from '../../scripts/fixtures.js';
 import { commentsOf, migrate, rules, writeFiles } from './migrate.js';
 
-const STATELESS = existsSync('transforms/stateless')
-  ? readdirSync('transforms/stateless').map((file) => file.replace('.ts', ''))
-  : [];
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const fixtures = rules.flatMap(({ id }) => fixturesOf(id));
-const optionsOf = ({ rule, options }) => ({ stateless: STATELESS.includes(rule), ...options });
+const optionsOf = ({ rule, options }) => ({ stateless: rule === 'stateless', ...options });
 const results = new Map(fixtures.map((fixture) => [fixture, migrate(fixture.files, optionsOf(fixture))]));
 
 test('each rule has fixtures, and each folder of fixtures has its rule', () => {

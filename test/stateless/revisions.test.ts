@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { TextEdit } from '../../src/core/plan.js';
+import type { TextEdit } from '../../src/plan/plan.js';
 import { composeEdits } from '../../src/planner/revisions.js';
 
 const apply = (text: string, edits: TextEdit[]) =>

@@ -1,14 +1,11 @@
 import { ts } from 'ts-morph';
-import { expectedCalls } from '../../src/analysis/expected-calls.js';
-import { replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isFunction, isUndefined, methodName, numberOf, receiverOf } from '../../src/core/syntax.js';
-import { kindsOf } from '../../src/sdk/argument-kinds.js';
-import { asSdk } from '../../src/trace/members.js';
-import { referencesTo } from '../../src/trace/scope.js';
-import type { Tracer } from '../../src/trace/tracer.js';
-import { findSdk, NO_BINDINGS, type Value } from '../../src/trace/values.js';
+import { replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { isFunction, isUndefined, methodName, numberOf, receiverOf } from '../../src/syntax/nodes.js';
+import { referencesTo } from '../../src/syntax/scope.js';
+import { asSdk, findSdk, kindsOf, NO_BINDINGS, type Tracer, type Value } from '../../src/trace/index.js';
+import { expectedCalls } from '../tests/expected-calls.js';
 
 const message = 'callTool() takes no result schema, and its options come second';
 
@@ -75,7 +72,7 @@ export const callTool: Rule = {
   details: 'If the schema, or an `undefined` in its place, stayed, v2 would ignore the options without a word.',
   trigger: /\bcallTool\b/,
   *check(file): Iterable<Report> {
-    const { source, trace, unit } = file;
+    const { source, trace, subproject } = file;
     yield* declarations(file);
     for (const call of source.methodCalls('callTool')) {
       const [, second, third] = call.arguments;
@@ -97,7 +94,7 @@ export const callTool: Rule = {
           at: call.expression,
           message: 'The receiver of this .callTool() cannot be traced',
           advice,
-          notice: !unit.project.isInUse(source.path),
+          notice: !subproject.project.isInUse(source.path),
         };
       }
     }

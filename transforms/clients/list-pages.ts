@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
-import { sdkCalls } from '../../src/analysis/sdk-calls.js';
-import { type Part, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isTestPath } from '../../src/core/source.js';
+import { type Part, replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
+import { LISTS } from '../../src/sdk/protocol.js';
 import {
   accessedName,
   accessOn,
@@ -13,12 +13,12 @@ import {
   isUndefined,
   keyOf,
   unwrap,
-} from '../../src/core/syntax.js';
-import { sdkSpecifiers, type Unit } from '../../src/core/unit.js';
-import { LISTS } from '../../src/sdk/protocol.js';
+} from '../../src/syntax/nodes.js';
+import { isTestPath } from '../../src/syntax/source.js';
+import { sdkCalls } from '../../src/trace/index.js';
 
 /** The list methods that a test replaces, so that a call of `request()` would pass the fake by. */
-function fakedLists({ documents }: Unit): string[] {
+function fakedLists({ documents }: Subproject): string[] {
   const tests = documents.filter(({ path }) => isTestPath(path));
   return Object.keys(LISTS).filter((name) =>
     tests.some(({ text }) =>
@@ -49,7 +49,7 @@ const isInLoop = (node: ts.Node): boolean =>
   ts.findAncestor(node, (it) => ts.isIterationStatement(it, false)) !== undefined;
 
 /** Without the capability v2 gives an empty list where v1 threw, and says so on stdout. */
-function mayLackCapability({ unit, isTest }: FileContext, call: ts.CallExpression, name: string): boolean {
+function mayLackCapability({ subproject, isTest }: FileContext, call: ts.CallExpression, name: string): boolean {
   if (name === 'listTools') return false;
   const guard = ts.findAncestor(
     call,
@@ -61,7 +61,7 @@ function mayLackCapability({ unit, isTest }: FileContext, call: ts.CallExpressio
   return (
     isCaught ||
     /\.rejects$/.test(call.parent.parent.getText()) ||
-    (!isTest && unit.fact(sdkSpecifiers).some((it) => it.includes('/server/stdio')))
+    (!isTest && subproject.fact(sdkSpecifiers).some((it) => it.includes('/server/stdio')))
   );
 }
 
@@ -98,7 +98,7 @@ export const listPages: Rule = {
           ? passesCursor(call) || readsCursor(file, call)
           : !isInLoop(call) && readsCursor(file, call);
         if (!isPaging && !(v1 && mayLackCapability(file, call, name))) continue;
-        if (!file.unit.fact(fakedLists).includes(name)) yield convert(file, call, name, method);
+        if (!file.subproject.fact(fakedLists).includes(name)) yield convert(file, call, name, method);
         else if (isPaging) {
           const advice = `A test fakes this method, so the call stays. For one page, write request({ method: '${method}', params }).`;
           yield {

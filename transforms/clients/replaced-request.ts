@@ -1,6 +1,6 @@
-import { wrap } from '../../src/core/edits.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { assignedTo, isFunction } from '../../src/core/syntax.js';
+import { wrap } from '../../src/edit/edits.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { assignedTo, isFunction } from '../../src/syntax/nodes.js';
 
 export const replacedRequest: Rule = {
   id: 'replaced-request',

@@ -1,8 +1,9 @@
 import { ts } from 'ts-morph';
-import { replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isTestPath } from '../../src/core/source.js';
+import { replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
+import { isV1Specifier } from '../../src/sdk/packages.js';
 import {
   accessedName,
   descendants,
@@ -11,9 +12,8 @@ import {
   keyOf,
   methodName,
   NOT_EQUALS,
-} from '../../src/core/syntax.js';
-import { sdkSpecifiers, type Unit } from '../../src/core/unit.js';
-import { isV1Specifier } from '../../src/sdk/packages.js';
+} from '../../src/syntax/nodes.js';
+import { isTestPath } from '../../src/syntax/source.js';
 
 const message = 'v2 puts no "MCP error <code>: " before the message of an error';
 const PREFIX = /MCP error -\d+(: ?)?/g;
@@ -22,7 +22,7 @@ const isText = (node: ts.Node): node is ts.LiteralLikeNode =>
   ts.isStringLiteralLike(node) || ts.isRegularExpressionLiteral(node) || ts.isTemplateHead(node);
 
 /** Such a project makes the prefix that its tests look for. */
-function writesPrefix({ documents }: Unit): boolean {
+function writesPrefix({ documents }: Subproject): boolean {
   return documents.some(({ path, text }) => !isTestPath(path) && /MCP error \$\{/.test(text));
 }
 
@@ -52,7 +52,7 @@ function* namesOfClass({ source, layout, isTest }: FileContext): Iterable<Report
   }
 }
 
-const declaresOwnClass = ({ documents }: Unit): boolean =>
+const declaresOwnClass = ({ documents }: Subproject): boolean =>
   documents.some(({ text }) => /class McpError\b|\.name = ['"]McpError/.test(text));
 
 export const errorText: Rule = {
@@ -62,12 +62,12 @@ export const errorText: Rule = {
     'A test that expects it expects the rest of the message. Code that searches a message for it is reported. The name of the class follows too.',
   trigger: /MCP error -/,
   *check(file): Iterable<Report> {
-    const { source, unit, isTest } = file;
-    if (/['"]McpError['"]/.test(source.text) && !unit.fact(declaresOwnClass)) yield* namesOfClass(file);
+    const { source, subproject, isTest } = file;
+    if (/['"]McpError['"]/.test(source.text) && !subproject.fact(declaresOwnClass)) yield* namesOfClass(file);
     if (
       !source.text.includes('MCP error -') ||
-      !unit.fact(sdkSpecifiers).some(isV1Specifier) ||
-      unit.fact(writesPrefix)
+      !subproject.fact(sdkSpecifiers).some(isV1Specifier) ||
+      subproject.fact(writesPrefix)
     )
       return;
     for (const node of descendants(source.tree, isText).filter(({ text }) => text.includes('MCP error -'))) {

@@ -1,10 +1,8 @@
 import { ts } from 'ts-morph';
-import { comparedWith, constantNumber } from '../../src/analysis/comparisons.js';
-import { narrowingsOf } from '../../src/analysis/guards.js';
-import { isCaughtFromRequest, mayComeFromRequest } from '../../src/analysis/requests.js';
-import { type Edit, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import { type Edit, replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
 import {
   type Access,
   assignedTo,
@@ -16,16 +14,17 @@ import {
   outermost,
   takesAnyExpression,
   unwrap,
-} from '../../src/core/syntax.js';
-import type { Unit } from '../../src/core/unit.js';
-import { findSdk } from '../../src/trace/values.js';
+} from '../../src/syntax/nodes.js';
+import { findSdk, narrowingsOf } from '../../src/trace/index.js';
+import { comparedWith, constantNumber } from './comparisons.js';
+import { isCaughtFromRequest, mayComeFromRequest } from './requests.js';
 
 const message = 'The HTTP status of an error is in `status`, not `code`';
 const CLASS = 'SdkHttpError';
 
-function usesHttpClient({ siblings }: Unit): boolean {
-  return siblings.some((unit) =>
-    unit.sources.some((source) => source.named('StreamableHTTPClientTransport').length > 0),
+function usesHttpClient({ siblings }: Subproject): boolean {
+  return siblings.some((subproject) =>
+    subproject.sources.some((source) => source.named('StreamableHTTPClientTransport').length > 0),
   );
 }
 
@@ -55,7 +54,7 @@ function meansStatus(file: FileContext, read: Access): boolean {
 }
 
 function statusFix(file: FileContext, read: Access): Edit | undefined {
-  const { trace, unit } = file;
+  const { trace, subproject } = file;
   const error = read.expression;
   const known = classOf(file, error);
   if (known?.isSure)
@@ -67,7 +66,7 @@ function statusFix(file: FileContext, read: Access): Edit | undefined {
       : undefined;
   const { parent } = outermost(read);
   const isDone = ts.isConditionalExpression(parent) && parent.condition.getText().includes(CLASS);
-  if (isDone || !isRepeatable(error) || !unit.sharedFact(usesHttpClient)) return undefined;
+  if (isDone || !isRepeatable(error) || !subproject.sharedFact(usesHttpClient)) return undefined;
   if (!known?.v1) {
     const isOtherClass = narrowingsOf(trace, error).some(({ isSure }) => isSure);
     const isUntraced = (): boolean =>
@@ -77,7 +76,7 @@ function statusFix(file: FileContext, read: Access): Edit | undefined {
     if (
       isOtherClass ||
       !takesStatus(file, read) ||
-      !(isCaughtFromRequest(unit, error) || (isUntraced() && mayComeFromRequest(unit, error)))
+      !(isCaughtFromRequest(subproject, error) || (isUntraced() && mayComeFromRequest(subproject, error)))
     )
       return undefined;
   }
@@ -107,7 +106,7 @@ caught error with a status and names no class.`,
   *check(file): Iterable<Report> {
     const { source, trace } = file;
     const namesClass = /StreamableHTTPError|SdkHttpError/.test(source.text);
-    if (!namesClass && !file.unit.sharedFact(usesHttpClient)) return;
+    if (!namesClass && !file.subproject.sharedFact(usesHttpClient)) return;
     for (const read of source.accesses('code')) {
       const edit = assignedTo(read) || file.isDropped(read) ? undefined : statusFix(file, read);
       if (edit) yield { at: read, message, fix: [edit] };

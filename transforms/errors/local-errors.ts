@@ -1,11 +1,9 @@
 import { ts } from 'ts-morph';
-import { comparedWith, constantNumber } from '../../src/analysis/comparisons.js';
-import { narrowingsOf } from '../../src/analysis/guards.js';
-import { type MemberRead, readsOfMember } from '../../src/analysis/member-reads.js';
-import { isCaughtFromRequest, mayComeFromRequest, sendsRequests } from '../../src/analysis/requests.js';
-import { type Edit, replace, wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import { type Edit, replace, wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { LOCAL_ERROR_CODES } from '../../src/sdk/protocol.js';
+import { type MemberRead, readsOfMember } from '../../src/syntax/member-reads.js';
 import {
   type Access,
   EQUALS,
@@ -16,9 +14,11 @@ import {
   numberOf,
   takesAnyExpression,
   unwrap,
-} from '../../src/core/syntax.js';
-import { LOCAL_ERROR_CODES } from '../../src/sdk/protocol.js';
-import { referencesTo } from '../../src/trace/scope.js';
+} from '../../src/syntax/nodes.js';
+import { referencesTo } from '../../src/syntax/scope.js';
+import { narrowingsOf } from '../../src/trace/index.js';
+import { comparedWith, constantNumber } from './comparisons.js';
+import { isCaughtFromRequest, mayComeFromRequest, sendsRequests } from './requests.js';
 
 const message = 'A timeout or a closed connection is an SdkError with a code of its own in v2';
 const NAMES = Object.keys(LOCAL_ERROR_CODES);
@@ -60,7 +60,7 @@ ${NAMES.map((it) => `  if (code === ${sdkCode(file, it)}) return ${LOCAL_ERROR_C
 
 /** The tests for `McpError` that must go on catching what v1 raised itself. */
 function testsToWiden(file: FileContext, reads: ts.Node[]): Set<ts.BinaryExpression> {
-  const { source, trace, unit } = file;
+  const { source, trace, subproject } = file;
   const names = ['McpError', 'ProtocolError'].flatMap((name) => source.named(name));
   const aliases = names.flatMap(({ parent }) =>
     ts.isImportSpecifier(parent) && parent.propertyName ? referencesTo(parent) : [],
@@ -68,7 +68,7 @@ function testsToWiden(file: FileContext, reads: ts.Node[]): Set<ts.BinaryExpress
   const tests = [...names, ...aliases]
     .map((name) => (isAccess(name.parent) ? name.parent : name).parent)
     .filter((test) => isOperation(test, ts.SyntaxKind.InstanceOfKeyword))
-    .filter((test) => trace.sdk(test.right, 'typeof ProtocolError')?.v1 && mayComeFromRequest(unit, test.left));
+    .filter((test) => trace.sdk(test.right, 'typeof ProtocolError')?.v1 && mayComeFromRequest(subproject, test.left));
   // The official codemod renames the class and the code, and leaves a pair that never matches.
   const isMismatched = (read: ts.Node): boolean =>
     comparedWith(trace, read).some((other) => trace.sdk(other, LOCAL_CODE));
@@ -114,14 +114,14 @@ function bothCodes(file: FileContext, read: Access, handled: Set<ts.Node>): Edit
 
 /** Whether the code of an error that was tested for no class is held against a number that v2 no longer gives it. */
 function expectsNumber(file: FileContext, { read, owner }: MemberRead): boolean {
-  const { trace, unit } = file;
+  const { trace, subproject } = file;
   const isMessage = trace.values(owner).some((value) => value.kind === 'sdk' && value.path !== 'ProtocolError');
-  if (isMessage || !unit.sharedFact(sendsRequests)) return false;
+  if (isMessage || !subproject.sharedFact(sendsRequests)) return false;
   const others = comparedWith(trace, read).filter((other) => localCodeOf(file, other));
   if (others.length === 0 || others.some((other) => trace.sdk(other, /SdkErrorCode/))) return false;
   const namesSdk =
     others.some((other) => trace.sdk(other, /^typeof ProtocolErrorCode\./)) || trace.sdk(owner, 'ProtocolError')?.v1;
-  return namesSdk || isCaughtFromRequest(unit, unwrap(owner));
+  return namesSdk || isCaughtFromRequest(subproject, unwrap(owner));
 }
 
 function codeFixes(file: FileContext, member: MemberRead, widened: Set<ts.Node>, handled: Set<ts.Node>): Edit[] {

@@ -1,12 +1,12 @@
 import { ts } from 'ts-morph';
-import { type OAuthErrorUse, oauthErrorUses, usesLegacyAuth } from '../../src/analysis/auth-family.js';
-import { narrowingsOf } from '../../src/analysis/guards.js';
-import { type Edit, replace, wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isOperation, isRepeatable, methodName, takesAnyExpression, unwrap } from '../../src/core/syntax.js';
-import { sdkSpecifiers } from '../../src/core/unit.js';
+import { type Edit, replace, wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { sdkSpecifiers } from '../../src/rule/subproject.js';
 import { OAUTH_ERROR_CODES } from '../../src/sdk/protocol.js';
+import { isOperation, isRepeatable, methodName, takesAnyExpression, unwrap } from '../../src/syntax/nodes.js';
+import { narrowingsOf } from '../../src/trace/index.js';
+import { type OAuthErrorUse, oauthErrorUses, usesLegacyAuth } from './auth-family.js';
 
 const message = 'v2 has one OAuthError, with a code for each failure';
 const CLASS = new RegExp(`^(OAuthError|ServerError|(${OAUTH_ERROR_CODES.join('|')})Error)$`);
@@ -45,16 +45,16 @@ keeps its middleware and its classes together on \`server-legacy\`; its client c
   trigger:
     /\berrorCode\b|\b(OAuth|InvalidGrant|InvalidClient|InvalidToken|UnauthorizedClient|InsufficientScope)Error\b/,
   *check(file): Iterable<Report> {
-    const { source, trace, unit } = file;
+    const { source, trace, subproject } = file;
     if (
-      !unit.siblings.some((it) =>
+      !subproject.siblings.some((it) =>
         it.fact(sdkSpecifiers).some((specifier) => /auth\/errors|server-legacy\/auth/.test(specifier)),
       )
     )
       return;
     const isClient = (): boolean =>
-      file.imports.side === 'client' && unit.fact(sdkSpecifiers).some((it) => /\/client\b/.test(it));
-    if (unit.sharedFact(usesLegacyAuth) && !isClient()) return;
+      file.imports.side === 'client' && subproject.fact(sdkSpecifiers).some((it) => /\/client\b/.test(it));
+    if (subproject.sharedFact(usesLegacyAuth) && !isClient()) return;
     for (const use of oauthErrorUses(trace, source)) {
       const fix = use.form === 'other' ? undefined : convert(file, use);
       if (fix) yield { at: use.node, message, fix };

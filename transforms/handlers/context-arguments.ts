@@ -1,13 +1,12 @@
 import { ts } from 'ts-morph';
-import { contextsOf, structuralTypes } from '../../src/analysis/contexts.js';
-import { requestInfoHelper } from '../../src/analysis/request-info.js';
-import { join, type Part, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isInvocation, isRepeatable, isWrapper, keyOf } from '../../src/core/syntax.js';
+import { join, type Part, replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { CONTEXT_MEMBERS } from '../../src/sdk/protocol.js';
-import { declaredMembers } from '../../src/trace/members.js';
-import { findSdk, UNDEFINED } from '../../src/trace/values.js';
+import { isInvocation, isRepeatable, isWrapper, keyOf } from '../../src/syntax/nodes.js';
+import { declaredMembers, findSdk, UNDEFINED } from '../../src/trace/index.js';
+import { contextsOf, structuralTypes } from './contexts.js';
+import { requestInfoHelper } from './request-info.js';
 
 /** The members that the place of a context picks from it by their v1 names. */
 function wantedAt({ trace }: FileContext, use: ts.Node): string[] {
@@ -33,10 +32,10 @@ export const contextArguments: Rule = {
   summary: 'Pass on what a function takes from `extra`',
   details: `A context fitted types such as \`{ signal: AbortSignal }\`, the options of a request and those of \`fetch\`. Those stay as they are,
 and get the members that they name.`,
-  alsoVisits: (unit) => contextsOf(unit).uses.keys(),
+  alsoVisits: (subproject) => contextsOf(subproject).uses.keys(),
   *check(file): Iterable<Report> {
-    const { trace, layout, source, unit } = file;
-    const contexts = contextsOf(unit);
+    const { trace, layout, source, subproject } = file;
+    const contexts = contextsOf(subproject);
     for (const use of contexts.uses.get(source) ?? []) {
       const { parent } = use;
       if (!ts.isExpression(use) || isWrapper(use) || !isRepeatable(use) || contexts.isAskedFor(use)) continue;

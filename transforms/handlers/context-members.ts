@@ -1,13 +1,13 @@
 import { ts } from 'ts-morph';
-import { contextsOf } from '../../src/analysis/contexts.js';
-import { TASKS } from '../../src/analysis/destinations.js';
-import { type Edit, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import { type Row, regroup } from '../../src/core/regroup.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { type Access, assignedTo, bindingKey } from '../../src/core/syntax.js';
+import { type Edit, replace } from '../../src/edit/edits.js';
+import { type Row, regroup } from '../../src/edit/regroup.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { CONTEXT_MEMBERS, type MovedMember, TASK_MEMBERS } from '../../src/sdk/protocol.js';
-import type { Value } from '../../src/trace/values.js';
+import { type Access, assignedTo, bindingKey } from '../../src/syntax/nodes.js';
+import type { Value } from '../../src/trace/index.js';
+import { TASKS } from '../imports/destinations.js';
+import { contextsOf } from './contexts.js';
 
 const message = 'The members of the context are grouped under mcpReq and http';
 
@@ -15,7 +15,7 @@ function moved(file: FileContext, access: Access, { group, name }: MovedMember, 
   const { expression, questionDotToken, parent } = access;
   const kept = file.layout.keptComments({ start: expression.end, end: access.end });
   if (group === 'http' && assignedTo(access)) return replace(access, '(', expression, `.http ??= {})${kept}.${name}`);
-  const isOptional = group === 'http' || (!assignedTo(access) && contextsOf(file.unit).mayBePartial(values));
+  const isOptional = group === 'http' || (!assignedTo(access) && contextsOf(file.subproject).mayBePartial(values));
   const link = !isOptional ? '.' : ts.isNonNullExpression(parent) ? '!.' : '?.';
   if (ts.isPropertyAccessExpression(access)) return replace(access.name, `${group}${link}${name}`);
   return replace(access, expression, `${kept}${questionDotToken ? '?.' : '.'}${group}${link}${name}`);
@@ -38,7 +38,7 @@ function regrouped(file: FileContext, pattern: ts.ObjectBindingPattern, values: 
     const isSame = ts.isIdentifier(node.name) && node.name.text === member.name;
     return { node, group: member.group, parts: [isSame ? '' : `${member.name}: `, target] };
   });
-  const isPartial = contextsOf(file.unit).mayBePartial(values);
+  const isPartial = contextsOf(file.subproject).mayBePartial(values);
   const around = (group: string): [string, string] => [`${group}: `, group === 'http' || isPartial ? ' = {}' : ''];
   return {
     at: pattern,
@@ -47,13 +47,18 @@ function regrouped(file: FileContext, pattern: ts.ObjectBindingPattern, values: 
   };
 }
 
-function untraced({ trace, unit, source }: FileContext, at: ts.Node, name: string, values: Value[]): Report[] {
+function untraced({ trace, subproject, source }: FileContext, at: ts.Node, name: string, values: Value[]): Report[] {
   if (!trace.expand(values).every((value) => value.kind === 'unknown' || value.kind === 'primitive')) return [];
-  if (!contextsOf(unit).escapes) return [];
+  if (!contextsOf(subproject).escapes) return [];
   const member = CONTEXT_MEMBERS.get(name) as MovedMember;
   const advice = `If it is the context of a handler, write .${member.group}${member.group === 'http' ? '?' : ''}.${member.name}.`;
   return [
-    { at, message: `The owner of this .${name} cannot be traced`, advice, notice: !unit.project.isInUse(source.path) },
+    {
+      at,
+      message: `The owner of this .${name} cannot be traced`,
+      advice,
+      notice: !subproject.project.isInUse(source.path),
+    },
   ];
 }
 
@@ -64,13 +69,13 @@ export const contextMembers: Rule = {
 \`http\`. The context is followed into helpers in any file. The parameter keeps its name.`,
   trigger: new RegExp(`[.{,'"]\\s*(${[...CONTEXT_MEMBERS.keys(), 'taskStore'].join('|')})\\b`),
   *check(file): Iterable<Report> {
-    const { source, trace, unit } = file;
+    const { source, trace, subproject } = file;
     const patterns = new Set<ts.ObjectBindingPattern>();
     for (const name of [...CONTEXT_MEMBERS.keys(), ...TASK_MEMBERS]) {
       const member = CONTEXT_MEMBERS.get(name);
       for (const access of source.accesses(name)) {
         const values = trace.shallow(access.expression);
-        if (!contextsOf(unit).holds(values)) yield* member ? untraced(file, access, name, values) : [];
+        if (!contextsOf(subproject).holds(values)) yield* member ? untraced(file, access, name, values) : [];
         else if (!member) yield { at: access, ...TASKS };
         else if (name !== 'requestInfo') yield { at: access, message, fix: [moved(file, access, member, values)] };
       }
@@ -78,7 +83,7 @@ export const contextMembers: Rule = {
         if (!ts.isBindingElement(parent) || !ts.isObjectBindingPattern(parent.parent) || bindingKey(parent) !== name)
           continue;
         const values = trace.declaration(parent.parent.parent);
-        if (!contextsOf(unit).holds(values)) yield* member ? untraced(file, parent, name, values) : [];
+        if (!contextsOf(subproject).holds(values)) yield* member ? untraced(file, parent, name, values) : [];
         else if (member) patterns.add(parent.parent);
         else yield { at: parent, ...TASKS };
       }

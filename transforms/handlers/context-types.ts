@@ -1,15 +1,14 @@
 import { ts } from 'ts-morph';
-import { contextsOf } from '../../src/analysis/contexts.js';
-import { REQUEST_INFO_TYPE } from '../../src/analysis/request-info.js';
-import { typeArgumentsSpan, typeUses } from '../../src/analysis/type-uses.js';
-import { type Edit, join, type Part, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import { type Row, regroup } from '../../src/core/regroup.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { keyOf } from '../../src/core/syntax.js';
-import { CONTEXT } from '../../src/sdk/model.js';
+import { type Edit, join, type Part, replace } from '../../src/edit/edits.js';
+import { type Row, regroup } from '../../src/edit/regroup.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { typeArgumentsSpan, typeUses } from '../../src/rule/type-uses.js';
 import { CONTEXT_MEMBERS } from '../../src/sdk/protocol.js';
-import { findSdk } from '../../src/trace/values.js';
+import { keyOf } from '../../src/syntax/nodes.js';
+import { CONTEXT, findSdk } from '../../src/trace/index.js';
+import { contextsOf } from './contexts.js';
+import { REQUEST_INFO_TYPE } from './request-info.js';
 
 const message = 'The context has another type in v2';
 const keyIn = (type: ts.Node): string => (ts.isLiteralTypeNode(type) ? (keyOf(type.literal) ?? '') : '');
@@ -71,7 +70,7 @@ export const contextTypes: Rule = {
 written by hand for a handler's context follow.`,
   trigger: /\bRequestHandlerExtra\b|\bPartial<\w*(Extra|Context)/,
   *check(file): Iterable<Report> {
-    const { source, trace, unit, layout } = file;
+    const { source, trace, subproject, layout } = file;
     for (const use of typeUses(file, 'RequestHandlerExtra', CONTEXT)) {
       const span = typeArgumentsSpan(use);
       const written = source.text.slice(span.start, span.end);
@@ -96,13 +95,13 @@ written by hand for a handler's context follow.`,
       if (done.has(user)) continue;
       done.add(user);
       if (ts.isTypeElement(parent) && (ts.isTypeLiteralNode(user) || ts.isInterfaceDeclaration(user))) {
-        if (contextsOf(unit).isContextType(user)) yield { at: parent, message, fix: [regrouped(file, user)] };
+        if (contextsOf(subproject).isContextType(user)) yield { at: parent, message, fix: [regrouped(file, user)] };
       } else if (ts.isIndexedAccessTypeNode(user) && user.indexType === parent) {
-        if (contextsOf(unit).holds(trace.type(user.objectType)))
+        if (contextsOf(subproject).holds(trace.type(user.objectType)))
           yield { at: user, message, fix: [indexed(file, user)] };
       } else if (ts.isLiteralTypeNode(parent) && ts.isTypeReferenceNode(user) && keyOf(user.typeName) === 'Pick') {
         const [owner, keys] = user.typeArguments ?? [];
-        if (owner && keys && contextsOf(unit).holds(trace.type(owner)))
+        if (owner && keys && contextsOf(subproject).holds(trace.type(owner)))
           yield { at: user, message, fix: [picked(file, user, owner, keys)] };
       }
     }

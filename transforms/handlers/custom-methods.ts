@@ -1,10 +1,7 @@
 import { ts } from 'ts-morph';
-import { methodsOfSchema } from '../../src/analysis/handlers.js';
-import { sdkCalls } from '../../src/analysis/sdk-calls.js';
-import { type Edit, type Part, replace, wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { sourceOf } from '../../src/core/source.js';
+import { type Edit, type Part, replace, wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import {
   accessedName,
   accessOn,
@@ -19,13 +16,12 @@ import {
   receiverOf,
   stringOf,
   unwrap,
-} from '../../src/core/syntax.js';
-import { isZod, kindsOf } from '../../src/sdk/argument-kinds.js';
-import { PEER } from '../../src/sdk/model.js';
-import { declarationsOf, referencesTo } from '../../src/trace/scope.js';
-import { follow } from '../../src/trace/symbols.js';
-import { nodesOf } from '../../src/trace/values.js';
-import { flavourOf } from '../../src/zod/wrap.js';
+} from '../../src/syntax/nodes.js';
+import { declarationsOf, referencesTo } from '../../src/syntax/scope.js';
+import { sourceOf } from '../../src/syntax/source.js';
+import { follow, isZod, kindsOf, nodesOf, PEER, sdkCalls } from '../../src/trace/index.js';
+import { flavourOf } from '../zod/wrap.js';
+import { methodsOfSchema } from './handlers.js';
 
 interface Definition {
   method?: string;

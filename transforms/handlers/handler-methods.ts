@@ -1,22 +1,22 @@
 import { ts } from 'ts-morph';
-import { TASKS } from '../../src/analysis/destinations.js';
-import { methodsOfSchema } from '../../src/analysis/handlers.js';
-import { replace, wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { accessOn, isFunction, isRepeatable, withOwner } from '../../src/core/syntax.js';
+import { replace, wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { METHODS } from '../../src/sdk/protocol.js';
-import { declarationsOf, isReference } from '../../src/trace/scope.js';
-import { findSdk } from '../../src/trace/values.js';
+import { accessOn, isFunction, isRepeatable, withOwner } from '../../src/syntax/nodes.js';
+import { declarationsOf, isReference } from '../../src/syntax/scope.js';
+import { findSdk } from '../../src/trace/index.js';
+import { TASKS } from '../imports/destinations.js';
+import { methodsOfSchema } from './handlers.js';
 
 const message = 'A handler is set by the name of its method in v2';
 const SETTERS = ['setRequestHandler', 'setNotificationHandler'];
 
 /** A test that fakes the setter finds its handlers by the schema that the code passed. */
 function* schemasAsKeys(file: FileContext): Iterable<Report> {
-  const { source, trace, unit, layout } = file;
-  const near = [source.path, ...unit.project.graph.importsOf(source.path)].map(
-    (path) => unit.project.workspace.read(path)?.text ?? '',
+  const { source, trace, subproject, layout } = file;
+  const near = [source.path, ...subproject.project.graph.importsOf(source.path)].map(
+    (path) => subproject.project.workspace.read(path)?.text ?? '',
   );
   const fakes = near.some(
     (text, index) =>

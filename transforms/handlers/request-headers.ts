@@ -1,11 +1,8 @@
 import { ts } from 'ts-morph';
-import { contextsOf } from '../../src/analysis/contexts.js';
-import { bySource } from '../../src/analysis/handlers.js';
-import { requestInfoHelper, webRequest } from '../../src/analysis/request-info.js';
-import { type Edit, type Part, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import type { Source } from '../../src/core/source.js';
+import { type Edit, type Part, replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
 import {
   type Access,
   accessedName,
@@ -18,11 +15,13 @@ import {
   isOperation,
   propertyValue,
   takesAnyExpression,
-} from '../../src/core/syntax.js';
-import type { Unit } from '../../src/core/unit.js';
-import { CONTEXT } from '../../src/sdk/model.js';
-import { referencesTo } from '../../src/trace/scope.js';
-import { findSdk } from '../../src/trace/values.js';
+} from '../../src/syntax/nodes.js';
+import { referencesTo } from '../../src/syntax/scope.js';
+import type { Source } from '../../src/syntax/source.js';
+import { CONTEXT, findSdk } from '../../src/trace/index.js';
+import { contextsOf } from './contexts.js';
+import { bySource } from './handlers.js';
+import { requestInfoHelper, webRequest } from './request-info.js';
 
 const message = 'The HTTP request is a web Request, whose headers are read with get()';
 
@@ -59,7 +58,7 @@ function rewrite(file: FileContext, node: ts.Node, request: Part[]): Edit {
 }
 
 /** Where code that is already on v2 still indexes the headers, as the official codemod leaves it. */
-function indexedHeaders({ sources, trace }: Unit): Map<Source, Access[]> {
+function indexedHeaders({ sources, trace }: Subproject): Map<Source, Access[]> {
   const reads = sources
     .flatMap((source) =>
       source.named('req').length > 0 && source.named('http').length > 0 ? source.accesses('headers') : [],
@@ -77,9 +76,9 @@ export const requestHeaders: Rule = {
   details: `\`requestInfo.headers['x']\` would silently give \`undefined\`. It becomes \`get('x')\`, and a missing header stays \`undefined\`.
 Where the headers are used as an object, a small function makes that object.`,
   trigger: /\.req\??\.headers/,
-  alsoVisits: (unit) => unit.fact(indexedHeaders).keys(),
+  alsoVisits: (subproject) => subproject.fact(indexedHeaders).keys(),
   *check(file): Iterable<Report> {
-    const { source, trace, unit } = file;
+    const { source, trace, subproject } = file;
     for (const name of source.named('requestInfo')) {
       const { parent } = name;
       if (
@@ -104,7 +103,7 @@ Where the headers are used as an object, a small function makes that object.`,
         (parent.propertyName ?? parent.name) !== name
       )
         continue;
-      if (!contextsOf(unit).holds(trace.declaration(parent.parent.parent))) continue;
+      if (!contextsOf(subproject).holds(trace.declaration(parent.parent.parent))) continue;
       if (ts.isIdentifier(parent.name) && !parent.initializer) {
         const fix = referencesTo(parent).map((reference) =>
           ts.isShorthandPropertyAssignment(reference.parent)
@@ -121,7 +120,7 @@ Where the headers are used as an object, a small function makes that object.`,
         };
     }
     for (const access of source.accesses('requestInfo')) {
-      if (!contextsOf(unit).holds(trace.shallow(access.expression))) continue;
+      if (!contextsOf(subproject).holds(trace.shallow(access.expression))) continue;
       if (assignedTo(access)) {
         yield {
           at: access,
@@ -138,7 +137,7 @@ Where the headers are used as an object, a small function makes that object.`,
         fix: [rewrite(file, access, [access.expression, `${access.questionDotToken ? '?' : ''}.http${link}req`])],
       };
     }
-    for (const read of unit.fact(indexedHeaders).get(source) ?? []) {
+    for (const read of subproject.fact(indexedHeaders).get(source) ?? []) {
       const isHeaders = trace
         .values(read.expression)
         .every((value) => value.kind === 'sdk' || value.kind === 'primitive');

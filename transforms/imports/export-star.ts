@@ -1,15 +1,15 @@
 import { ts } from 'ts-morph';
-import { destinationOf, lacking } from '../../src/analysis/destinations.js';
-import { replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import { type Binding, printList } from '../../src/core/import-lists.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import { replace } from '../../src/edit/edits.js';
+import { type Binding, printList } from '../../src/edit/import-lists.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { isV1Specifier } from '../../src/sdk/packages.js';
 import { v1ExportsOf } from '../../src/sdk/v1-exports.js';
-import { lookUp } from '../../src/trace/scope.js';
+import { lookUp } from '../../src/syntax/scope.js';
+import { destinationOf, lacking } from './destinations.js';
 
 /** Tells whether anyone could be using a name that this file hands on. */
-function demandTest({ source, unit: { project } }: FileContext): (name: string) => boolean {
+function demandTest({ source, subproject: { project } }: FileContext): (name: string) => boolean {
   const importers = project.importersOf(source);
   const entries = project.exportedEntries(project.packageOf(source.path));
   const passesOn = (it: typeof source): boolean => it === source || /export\s*(type\s*)?\*/.test(it.text);

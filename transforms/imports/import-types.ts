@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
-import { destinationOf, lacking } from '../../src/analysis/destinations.js';
-import { type Edit, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import { type Edit, replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { isV1Specifier } from '../../src/sdk/packages.js';
 import { v1ExportsOf } from '../../src/sdk/v1-exports.js';
+import { destinationOf, lacking } from './destinations.js';
 
 const message = 'v2 is split into several packages';
 

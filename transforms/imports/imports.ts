@@ -1,12 +1,12 @@
 import { ts } from 'ts-morph';
-import { destinationOf, lacking } from '../../src/analysis/destinations.js';
-import { type Edit, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import { type Binding, importListOf } from '../../src/core/import-lists.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import { type Edit, replace } from '../../src/edit/edits.js';
+import { type Binding, importListOf } from '../../src/edit/import-lists.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { isSdkSpecifier, isV1Specifier } from '../../src/sdk/packages.js';
 import { findMisplaced } from '../../src/sdk/v1-exports.js';
-import { isNameTaken, referencesTo } from '../../src/trace/scope.js';
+import { isNameTaken, referencesTo } from '../../src/syntax/scope.js';
+import { destinationOf, lacking } from './destinations.js';
 
 function liveReferences(file: FileContext, { node }: Binding): ts.Identifier[] {
   return node && !ts.isExportSpecifier(node)

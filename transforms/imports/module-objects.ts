@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
-import { type Destination, destinationOf, lacking } from '../../src/analysis/destinations.js';
-import { type Edit, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import { importListOf } from '../../src/core/import-lists.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { sourceOf } from '../../src/core/source.js';
-import { accessedName, accessOn, bindingKey, loadedSpecifier, methodName } from '../../src/core/syntax.js';
+import { type Edit, replace } from '../../src/edit/edits.js';
+import { importListOf } from '../../src/edit/import-lists.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { isSdkSpecifier, isV1Specifier } from '../../src/sdk/packages.js';
 import { findMisplaced, v1ExportsOf } from '../../src/sdk/v1-exports.js';
-import { referencesTo } from '../../src/trace/scope.js';
+import { accessedName, accessOn, bindingKey, loadedSpecifier, methodName } from '../../src/syntax/nodes.js';
+import { referencesTo } from '../../src/syntax/scope.js';
+import { sourceOf } from '../../src/syntax/source.js';
+import { type Destination, destinationOf, lacking } from './destinations.js';
 
 interface Member {
   name: string;

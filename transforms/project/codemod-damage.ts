@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
-import { REGISTER_METHODS } from '../../src/analysis/servers.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { isSdkSpecifier, V1 } from '../../src/sdk/packages.js';
-import { declarationsOf, isReference, lookUp } from '../../src/trace/scope.js';
-import { UNDEFINED } from '../../src/trace/values.js';
+import { declarationsOf, isReference, lookUp } from '../../src/syntax/scope.js';
+import { UNDEFINED } from '../../src/trace/index.js';
+import { REGISTER_METHODS } from '../registration/servers.js';
 
 /** What v2 lacks, with the v1 module that had it. */
 const LACKING: Record<string, string> = {

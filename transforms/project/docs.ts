@@ -1,6 +1,6 @@
-import { filesAroundMigration } from '../../src/analysis/dependencies.js';
-import type { PackageReport, Rule } from '../../src/core/rule.js';
+import type { PackageReport, Rule } from '../../src/rule/rule.js';
 import { V1 } from '../../src/sdk/packages.js';
+import { filesAroundMigration } from './dependencies.js';
 
 const DOCUMENT = /\.(mdx?|rst|adoc)$/i;
 const HISTORY = /(^|\/)(change(log|s)|history|releases?)[^/]*$|(^|\/)\.changeset\//i;
@@ -9,8 +9,8 @@ export const docs: Rule = {
   id: 'docs',
   summary: 'Point out docs that show v1',
   details: 'One notice for each Markdown file that names the v1 package. Changelogs are left out.',
-  *checkProject(outcome): Iterable<PackageReport> {
-    for (const { path, text } of filesAroundMigration(outcome, (it) => DOCUMENT.test(it) && !HISTORY.test(it))) {
+  *checkProject(migrated): Iterable<PackageReport> {
+    for (const { path, text } of filesAroundMigration(migrated, (it) => DOCUMENT.test(it) && !HISTORY.test(it))) {
       const start = text.indexOf(V1);
       if (start >= 0)
         yield {

@@ -1,14 +1,14 @@
-import { filesAroundMigration } from '../../src/analysis/dependencies.js';
-import type { Outcome, PackageReport, Rule } from '../../src/core/rule.js';
-import { SOURCE_FILE } from '../../src/core/source.js';
+import type { MigratedProject, PackageReport, Rule } from '../../src/rule/rule.js';
 import { SCOPE, V1 } from '../../src/sdk/packages.js';
+import { SOURCE_FILE } from '../../src/syntax/source.js';
+import { filesAroundMigration } from './dependencies.js';
 
 const PATCH = /(^|\/)@modelcontextprotocol(\+|__|-)sdk[^/]*\.patch$/;
 
 /** Files that are about v1 by their name alone. */
-function* namedAfterV1(outcome: Outcome): Iterable<PackageReport> {
+function* namedAfterV1(migrated: MigratedProject): Iterable<PackageReport> {
   const at = { start: 0, end: 0 };
-  for (const { path } of filesAroundMigration(outcome, (it) => it.includes(SCOPE))) {
+  for (const { path } of filesAroundMigration(migrated, (it) => it.includes(SCOPE))) {
     if (PATCH.test(path)) {
       const advice = 'Carry over what v2 still needs of it, then remove the patch and its entry in the manifest.';
       yield { path, at, message: 'This patch changes v1, and v2 does not get it', advice };
@@ -28,11 +28,11 @@ export const leftovers: Rule = {
   summary: 'Report whatever still names v1',
   details: `The migrated text is read afresh, so this does not rest on what the other rules believe they did. It also reports files that
 cannot be parsed, v1 outside the target, and patches of v1.`,
-  *checkProject(outcome): Iterable<PackageReport> {
-    for (const unit of outcome.units) {
-      const { workspace } = unit.project;
-      for (const [path, specifiers] of outcome.v1Left(unit)) {
-        if (outcome.isSettled(path)) continue;
+  *checkProject(migrated): Iterable<PackageReport> {
+    for (const subproject of migrated.subprojects) {
+      const { workspace } = subproject.project;
+      for (const [path, specifiers] of migrated.v1Left(subproject)) {
+        if (migrated.isSettled(path)) continue;
         const text = workspace.read(path)?.text ?? '';
         for (const specifier of new Set(specifiers)) {
           const start = Math.max(0, text.indexOf(specifier));
@@ -43,6 +43,6 @@ cannot be parsed, v1 outside the target, and patches of v1.`,
         }
       }
     }
-    yield* namedAfterV1(outcome);
+    yield* namedAfterV1(migrated);
   },
 };

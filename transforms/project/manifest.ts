@@ -1,12 +1,12 @@
-import { dropsV1, packagesUsed, type Use } from '../../src/analysis/dependencies.js';
-import type { Outcome, PackageReport, Rule } from '../../src/core/rule.js';
-import type { Unit } from '../../src/core/unit.js';
+import type { MigratedProject, PackageReport, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
 import { BROUGHT_BY_V1, V1, V2_RANGES } from '../../src/sdk/packages.js';
 import { catalogEntry } from '../../src/workspace/catalogs.js';
 import { EntryChanges } from '../../src/workspace/entry-changes.js';
 import type { Package, Section } from '../../src/workspace/package.js';
 import { floorOf, rangeOf, versionOf } from '../../src/workspace/versions.js';
-import { zodPlan } from '../../src/zod/decision.js';
+import { zodPlan } from '../zod/decision.js';
+import { dropsV1, packagesUsed, type Use } from './dependencies.js';
 
 const majorOf = (range: string | undefined): string | undefined => floorOf(range)?.split('.')[0];
 
@@ -21,17 +21,17 @@ function inStyleOf(model: string | undefined, range: string): string {
   return /^~?\d+\.\d+\.\d+$/.test(model ?? '') ? range.replace('^', model?.startsWith('~') ? '~' : '') : range;
 }
 
-function rangeFor(unit: Unit, name: string): string {
-  const { pkg, project } = unit;
-  if (name === 'zod') return unit.fact(zodPlan).range;
+function rangeFor(subproject: Subproject, name: string): string {
+  const { pkg, project } = subproject;
+  if (name === 'zod') return subproject.fact(zodPlan).range;
   const range = V2_RANGES[name] ?? (BROUGHT_BY_V1[name] as string);
   if (name in V2_RANGES) return inStyleOf(rangeOf(project.workspace, pkg, V1), range);
   const supplied = versionOf(project.workspace, pkg, name);
   return supplied && majorOf(supplied) !== majorOf(range) ? `^${supplied}` : range;
 }
 
-function declare(changes: EntryChanges, unit: Unit, name: string, { isShipped, isNew }: Use): void {
-  const { pkg, project } = unit;
+function declare(changes: EntryChanges, subproject: Subproject, name: string, { isShipped, isNew }: Use): void {
+  const { pkg, project } = subproject;
   const own = pkg.sectionsWith(name);
   const isSdk = name in V2_RANGES;
   const ofSdk = sdkSections(pkg);
@@ -43,7 +43,7 @@ function declare(changes: EntryChanges, unit: Unit, name: string, { isShipped, i
       pkg.manifestPath,
       ['dependencies'],
       name,
-      name === 'zod' && unit.fact(zodPlan).mustChange ? rangeFor(unit, name) : pkg.range(name),
+      name === 'zod' && subproject.fact(zodPlan).mustChange ? rangeFor(subproject, name) : pkg.range(name),
     );
     return;
   }
@@ -53,16 +53,21 @@ function declare(changes: EntryChanges, unit: Unit, name: string, { isShipped, i
   for (const section of sections) {
     const reference = isSdk ? (pkg.manifest[section]?.[V1] ?? pkg.range(V1)) : undefined;
     const catalog = reference?.startsWith('catalog:') ? catalogEntry(project.workspace, reference, V1) : undefined;
-    const range = section === 'peerDependencies' ? (V2_RANGES[name] as string) : rangeFor(unit, name);
+    const range = section === 'peerDependencies' ? (V2_RANGES[name] as string) : rangeFor(subproject, name);
     if (catalog && !catalogEntry(project.workspace, reference as string, name))
       changes.set(catalog.file, catalog.keys, name, range);
     changes.set(pkg.manifestPath, [section], name, catalog ? reference : range);
   }
 }
 
-function raiseZod(changes: EntryChanges, unit: Unit, { units }: Outcome, isMoved: boolean): void {
-  const { pkg, project } = unit;
-  const { range, mustChange } = unit.fact(zodPlan);
+function raiseZod(
+  changes: EntryChanges,
+  subproject: Subproject,
+  { subprojects }: MigratedProject,
+  isMoved: boolean,
+): void {
+  const { pkg, project } = subproject;
+  const { range, mustChange } = subproject.fact(zodPlan);
   if (!mustChange || isMoved) return;
   const own = pkg.sectionsWith('zod');
   for (const section of own.length > 0 ? own : sdkSections(pkg).slice(0, 1)) {
@@ -70,7 +75,7 @@ function raiseZod(changes: EntryChanges, unit: Unit, { units }: Outcome, isMoved
     const catalog = declared?.startsWith('catalog:') ? catalogEntry(project.workspace, declared, 'zod') : undefined;
     const follows = (other: Package): boolean =>
       other.range('zod') !== declared ||
-      units.some((it) => it.pkg === other && it.fact(zodPlan).range === range && it.fact(zodPlan).mustChange);
+      subprojects.some((it) => it.pkg === other && it.fact(zodPlan).range === range && it.fact(zodPlan).mustChange);
     if (catalog && (majorOf(catalog.range) === majorOf(range) || project.packages.every(follows))) {
       changes.set(catalog.file, catalog.keys, 'zod', inStyleOf(catalog.range, range));
       continue;
@@ -85,12 +90,12 @@ function raiseZod(changes: EntryChanges, unit: Unit, { units }: Outcome, isMoved
   }
 }
 
-function removeV1(changes: EntryChanges, { pkg, project }: Unit, outcome: Outcome): void {
+function removeV1(changes: EntryChanges, { pkg, project }: Subproject, migrated: MigratedProject): void {
   for (const section of pkg.sectionsWith(V1)) {
     changes.set(pkg.manifestPath, [section], V1);
     const reference = pkg.manifest[section]?.[V1] as string;
     const catalog = reference.startsWith('catalog:') ? catalogEntry(project.workspace, reference, V1) : undefined;
-    const isStillUsed = project.packages.some((other) => other.range(V1) === reference && !dropsV1(outcome, other));
+    const isStillUsed = project.packages.some((other) => other.range(V1) === reference && !dropsV1(migrated, other));
     if (catalog && !isStillUsed) changes.set(catalog.file, catalog.keys, V1);
   }
 }
@@ -101,16 +106,16 @@ export const manifest: Rule = {
   details: `Each \`package.json\` gains what its files import, in the section and catalog that v1 was in; what only tests import goes to
 \`devDependencies\`. So do the peers of v2, and packages that were installed only because v1 needed them. v1 goes once nothing
 imports it and no dependency has it as a peer.`,
-  *checkProject(outcome): Iterable<PackageReport> {
-    const [first] = outcome.units;
+  *checkProject(migrated): Iterable<PackageReport> {
+    const [first] = migrated.subprojects;
     if (!first) return;
     const changes = new EntryChanges(first.project.workspace);
-    for (const unit of outcome.units) {
-      const used = packagesUsed(outcome, unit);
-      if (!unit.pkg.exists) {
-        const [source] = unit.sources;
+    for (const subproject of migrated.subprojects) {
+      const used = packagesUsed(migrated, subproject);
+      if (!subproject.pkg.exists) {
+        const [source] = subproject.sources;
         const advice = `Install ${[...used.keys()].join(', ')}.`;
-        const isChanged = unit.sources.some(({ path, text }) => outcome.textOf(path) !== text);
+        const isChanged = subproject.sources.some(({ path, text }) => migrated.textOf(path) !== text);
         if (source && isChanged)
           yield {
             path: source.path,
@@ -121,9 +126,9 @@ imports it and no dependency has it as a peer.`,
           };
         continue;
       }
-      for (const [name, use] of used) declare(changes, unit, name, use);
-      raiseZod(changes, unit, outcome, changes.has(unit.pkg.manifestPath, 'zod'));
-      if (dropsV1(outcome, unit.pkg)) removeV1(changes, unit, outcome);
+      for (const [name, use] of used) declare(changes, subproject, name, use);
+      raiseZod(changes, subproject, migrated, changes.has(subproject.pkg.manifestPath, 'zod'));
+      if (dropsV1(migrated, subproject.pkg)) removeV1(changes, subproject, migrated);
     }
     for (const change of changes.edits(V1)) yield { ...change, message: 'The dependencies change with the imports' };
   },

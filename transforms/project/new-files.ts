@@ -1,18 +1,18 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { ts } from 'ts-morph';
-import { spanOf, wrap } from '../../src/core/edits.js';
-import { Layout } from '../../src/core/layout.js';
-import type { Outcome, PackageReport, Rule } from '../../src/core/rule.js';
-import { parse, Source } from '../../src/core/source.js';
-import { keyOf, stringOf } from '../../src/core/syntax.js';
-import type { Unit } from '../../src/core/unit.js';
+import { spanOf, wrap } from '../../src/edit/edits.js';
+import { Layout } from '../../src/edit/layout.js';
+import type { MigratedProject, PackageReport, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
+import { keyOf, stringOf } from '../../src/syntax/nodes.js';
+import { parse, Source } from '../../src/syntax/source.js';
 import { escapeRegExp } from '../../src/workspace/versions.js';
 
 const message = 'The new file has to be named here too';
 const JEST_CONFIG = /(^|\/)(jest\.config\.\w+|package\.json)$/;
 
-function settingsNamed({ project }: Unit, path: string, key: string): { value: ts.Node; layout: Layout }[] {
+function settingsNamed({ project }: Subproject, path: string, key: string): { value: ts.Node; layout: Layout }[] {
   const document = project.workspace.read(path);
   const source = document?.text.includes(key) ? parse(document) : undefined;
   if (!(source instanceof Source)) return [];
@@ -26,22 +26,22 @@ function settingsNamed({ project }: Unit, path: string, key: string): { value: t
 }
 
 /** A package that publishes its sources by name would be published without the new one. */
-function* published(outcome: Outcome, unit: Unit, added: string[]): Iterable<PackageReport> {
-  const { manifestPath: path, manifest, folder } = unit.pkg;
+function* published(migrated: MigratedProject, subproject: Subproject, added: string[]): Iterable<PackageReport> {
+  const { manifestPath: path, manifest, folder } = subproject.pkg;
   const relative = (file: string): string => posix.relative(`/${folder}`, `/${file}`);
   const patterns = (manifest.files ?? [])
     .filter((it) => !it.startsWith('!'))
     .map((it) => it.replace(/^\.?\/|\/$/g, ''));
   const isListed = picomatch(patterns.flatMap((it) => [it, `${it}/**`]));
-  const entries = unit.project.exportedEntries(unit.pkg);
+  const entries = subproject.project.exportedEntries(subproject.pkg);
   const isShipped = (file: string): boolean =>
     isListed(relative(file)) || (/\.[cm]?js$/.test(file) && entries.includes(file));
   const missing = added.filter(
     (file) =>
       !isListed(relative(file)) &&
-      unit.sources.some((user) => isShipped(user.path) && outcome.needsOf(user.path).includes(file)),
+      subproject.sources.some((user) => isShipped(user.path) && migrated.needsOf(user.path).includes(file)),
   );
-  for (const { value, layout } of missing.length > 0 ? settingsNamed(unit, path, 'files').slice(0, 1) : []) {
+  for (const { value, layout } of missing.length > 0 ? settingsNamed(subproject, path, 'files').slice(0, 1) : []) {
     const last = ts.isArrayLiteralExpression(value) ? value.elements.at(-1) : undefined;
     const gap = layout.gapBefore(last);
     if (last)
@@ -55,9 +55,9 @@ function* published(outcome: Outcome, unit: Unit, added: string[]): Iterable<Pac
 }
 
 /** Some projects tell jest one file at a time that `x.js` is `x.ts`. */
-function* mapped(unit: Unit, added: string[]): Iterable<PackageReport> {
-  for (const path of unit.paths.filter((it) => JEST_CONFIG.test(it))) {
-    for (const { value, layout } of settingsNamed(unit, path, 'moduleNameMapper')) {
+function* mapped(subproject: Subproject, added: string[]): Iterable<PackageReport> {
+  for (const path of subproject.paths.filter((it) => JEST_CONFIG.test(it))) {
+    for (const { value, layout } of settingsNamed(subproject, path, 'moduleNameMapper')) {
       if (!ts.isObjectLiteralExpression(value)) continue;
       const keys = value.properties.map((it) => keyOf(it.name) ?? '');
       const isByName = value.properties.some(
@@ -79,10 +79,10 @@ export const newFiles: Rule = {
   id: 'new-files',
   summary: 'Name a generated file where the project lists its files',
   details: 'This covers `files` in `package.json`, and a `moduleNameMapper` of jest that maps one file at a time.',
-  *checkProject(outcome): Iterable<PackageReport> {
-    for (const unit of outcome.units) {
-      const added = [...new Set(unit.sources.flatMap(({ path }) => outcome.needsOf(path)))];
-      if (added.length > 0) yield* [...published(outcome, unit, added), ...mapped(unit, added)];
+  *checkProject(migrated): Iterable<PackageReport> {
+    for (const subproject of migrated.subprojects) {
+      const added = [...new Set(subproject.sources.flatMap(({ path }) => migrated.needsOf(path)))];
+      if (added.length > 0) yield* [...published(migrated, subproject, added), ...mapped(subproject, added)];
     }
   },
 };

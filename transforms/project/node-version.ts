@@ -1,7 +1,7 @@
 import minVersion from 'semver/ranges/min-version.js';
 import validRange from 'semver/ranges/valid.js';
-import { filesAroundMigration } from '../../src/analysis/dependencies.js';
-import type { PackageReport, Rule } from '../../src/core/rule.js';
+import type { PackageReport, Rule } from '../../src/rule/rule.js';
+import { filesAroundMigration } from './dependencies.js';
 
 const OLDEST = 20;
 
@@ -23,9 +23,9 @@ export const nodeVersion: Rule = {
   summary: 'Point out where Node below 20 is allowed',
   details:
     'v2 needs Node 20. This looks at `engines`, Dockerfiles, GitHub workflows and `.nvmrc`, and gives notices only.',
-  *checkProject(outcome): Iterable<PackageReport> {
+  *checkProject(migrated): Iterable<PackageReport> {
     const anyPlace = new RegExp(PLACES.map(([file]) => file.source).join('|'), 'i');
-    for (const { path, text } of filesAroundMigration(outcome, (it) => anyPlace.test(it))) {
+    for (const { path, text } of filesAroundMigration(migrated, (it) => anyPlace.test(it))) {
       const pattern = PLACES.find(([file]) => file.test(path))?.[1];
       for (const match of pattern ? text.matchAll(pattern) : []) {
         const [start = 0, end = 0] = match.indices?.[1] ?? [];

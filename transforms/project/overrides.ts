@@ -1,14 +1,14 @@
 import intersects from 'semver/ranges/intersects.js';
 import validRange from 'semver/ranges/valid.js';
-import { dependencyOnV1, dropsV1, v2PackagesUsed } from '../../src/analysis/dependencies.js';
-import type { Outcome, PackageReport, Rule } from '../../src/core/rule.js';
-import type { Unit } from '../../src/core/unit.js';
+import type { MigratedProject, PackageReport, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
 import { SCOPE, V1, ZOD_4_RANGE } from '../../src/sdk/packages.js';
 import { readConfig, valueAt } from '../../src/workspace/catalogs.js';
 import { EntryChanges } from '../../src/workspace/entry-changes.js';
 import { foldersFrom } from '../../src/workspace/package.js';
 import { rangeOf } from '../../src/workspace/versions.js';
-import { zodPlan } from '../../src/zod/decision.js';
+import { zodPlan } from '../zod/decision.js';
+import { dependencyOnV1, dropsV1, v2PackagesUsed } from './dependencies.js';
 
 interface Table {
   file: string;
@@ -26,8 +26,14 @@ const TABLES: Table[] = [
 ];
 const ABOUT_V1 = new RegExp(`^(\\*\\*/)?${V1}($|[@>/])`);
 
-function update(changes: EntryChanges, outcome: Outcome, units: Unit[], path: string, { keys, zodOf }: Table): void {
-  const [{ project, pkg }] = units as [Unit];
+function update(
+  changes: EntryChanges,
+  migrated: MigratedProject,
+  subprojects: Subproject[],
+  path: string,
+  { keys, zodOf }: Table,
+): void {
+  const [{ project, pkg }] = subprojects as [Subproject];
   const owner = project.packageOf(path);
   const entries = (valueAt(readConfig(project.workspace, path), keys) ?? {}) as Record<string, unknown>;
   const declaring = project.packages.filter(
@@ -35,18 +41,18 @@ function update(changes: EntryChanges, outcome: Outcome, units: Unit[], path: st
   );
   const isGone =
     declaring.length > 0 &&
-    declaring.every((it) => dropsV1(outcome, it)) &&
-    !units.some((unit) => dependencyOnV1(unit, false));
+    declaring.every((it) => dropsV1(migrated, it)) &&
+    !subprojects.some((subproject) => dependencyOnV1(subproject, false));
   for (const [key, value] of Object.entries(entries)) {
     if (isGone && ABOUT_V1.test(key)) changes.set(path, keys, key);
-    else if (value === `$${V1}` && dropsV1(outcome, owner))
+    else if (value === `$${V1}` && dropsV1(migrated, owner))
       changes.set(path, keys, key, rangeOf(project.workspace, pkg, V1) ?? '^1');
   }
 
   const zodKey = Object.keys(entries).find((key) => /^(\*\*\/)?zod$/.test(key));
-  const used = v2PackagesUsed(outcome, units);
+  const used = v2PackagesUsed(migrated, subprojects);
   if (!zodKey || used.length === 0) return;
-  const plan = units.map((unit) => unit.fact(zodPlan)).find((it) => it.mustChange);
+  const plan = subprojects.map((subproject) => subproject.fact(zodPlan)).find((it) => it.mustChange);
   const isReference = entries[zodKey] === '$zod';
   if (plan && !isReference) changes.set(path, keys, zodKey, plan.range);
   const forced = plan?.range ?? (isReference ? rangeOf(project.workspace, owner, 'zod') : String(entries[zodKey]));
@@ -60,16 +66,16 @@ export const overrides: Rule = {
   summary: 'Update `overrides` and `resolutions`',
   details: `An override of v1 goes when nothing installs v1 any more. v2 cannot load on zod 3, so where zod is forced to 3 its packages get
 an override of their own.`,
-  *checkProject(outcome): Iterable<PackageReport> {
-    const workspace = outcome.units[0]?.project.workspace;
+  *checkProject(migrated): Iterable<PackageReport> {
+    const workspace = migrated.subprojects[0]?.project.workspace;
     if (!workspace) return;
     const changes = new EntryChanges(workspace);
-    for (const folder of new Set(outcome.units.flatMap(({ pkg }) => foldersFrom(pkg.folder)))) {
-      const below = outcome.units.filter(({ pkg }) => foldersFrom(pkg.folder).includes(folder));
+    for (const folder of new Set(migrated.subprojects.flatMap(({ pkg }) => foldersFrom(pkg.folder)))) {
+      const below = migrated.subprojects.filter(({ pkg }) => foldersFrom(pkg.folder).includes(folder));
       for (const table of TABLES) {
         const path = folder === '.' ? table.file : `${folder}/${table.file}`;
         if (workspace.paths.has(path) && workspace.read(path)?.text.includes(table.keys.at(-1) as string))
-          update(changes, outcome, below, path, table);
+          update(changes, migrated, below, path, table);
       }
     }
     for (const change of changes.edits(V1)) yield { ...change, message: 'This override was written for v1' };

@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
-import { v2PackagesUsed } from '../../src/analysis/dependencies.js';
-import { type Edit, replace, spanOf } from '../../src/core/edits.js';
-import { Layout } from '../../src/core/layout.js';
-import type { Outcome, PackageReport, Rule } from '../../src/core/rule.js';
-import { parse, Source } from '../../src/core/source.js';
-import { descendants, keyOf } from '../../src/core/syntax.js';
-import { isToolConfig } from '../../src/planner/v1-specifiers.js';
+import { type Edit, replace, spanOf } from '../../src/edit/edits.js';
+import { Layout } from '../../src/edit/layout.js';
+import type { MigratedProject, PackageReport, Rule } from '../../src/rule/rule.js';
 import { SCOPE, V1 } from '../../src/sdk/packages.js';
 import { findV1Export, v1ExportsOf } from '../../src/sdk/v1-exports.js';
+import { descendants, keyOf } from '../../src/syntax/nodes.js';
+import { parse, Source } from '../../src/syntax/source.js';
 import { foldersFrom } from '../../src/workspace/package.js';
+import { isToolConfig } from '../../src/workspace/v1-specifiers.js';
+import { v2PackagesUsed } from './dependencies.js';
 
 const message = 'This setting names v1';
 const NAMES_V1 = /@modelcontextprotocol\\*\/sdk(?![\w-])/;
@@ -97,14 +97,14 @@ function settingsIn(source: Source): ts.LiteralLikeNode[] {
   );
 }
 
-function* reportsOn(outcome: Outcome, source: Source, folder: string): Iterable<PackageReport> {
+function* reportsOn(migrated: MigratedProject, source: Source, folder: string): Iterable<PackageReport> {
   const { path } = source;
-  const below = outcome.units.filter(
+  const below = migrated.subprojects.filter(
     ({ pkg }) => foldersFrom(pkg.folder).includes(folder) || foldersFrom(folder).includes(pkg.folder),
   );
-  const packages = v2PackagesUsed(outcome, below);
-  const keepsV1 = below.some((unit) =>
-    unit.siblings.some((it) => foldersFrom(it.pkg.folder).includes(folder) && outcome.keepsV1(it)),
+  const packages = v2PackagesUsed(migrated, below);
+  const keepsV1 = below.some((subproject) =>
+    subproject.siblings.some((it) => foldersFrom(it.pkg.folder).includes(folder) && migrated.keepsV1(it)),
   );
   if (
     packages.length === 0 ||
@@ -128,15 +128,15 @@ export const toolConfigs: Rule = {
   summary: 'Update bundler externals and test-runner mappings',
   details: `A list of externals names the v2 packages that are imported. A mapping of v1 to its own files goes, since v2 resolves without one.
 This covers \`*.config.*\` and build scripts, \`tsconfig.json\`, and the scripts and settings in \`package.json\`.`,
-  *checkProject(outcome): Iterable<PackageReport> {
-    const project = outcome.units[0]?.project;
+  *checkProject(migrated): Iterable<PackageReport> {
+    const project = migrated.subprojects[0]?.project;
     for (const path of project?.workspace.paths ?? []) {
       const document = isToolConfig(path) && !project?.isBuildOutput(path) ? project?.workspace.read(path) : undefined;
       const mentions = document?.text.split(NAMES_V1).length ?? 0;
       const isOnlyDeclared =
         path.endsWith('package.json') && mentions - 1 <= (project?.packageOf(path).sectionsWith(V1).length ?? 0);
       const source = document && mentions > 1 && !isOnlyDeclared ? parse(document) : undefined;
-      if (source instanceof Source) yield* reportsOn(outcome, source, project?.packageOf(path).folder ?? '.');
+      if (source instanceof Source) yield* reportsOn(migrated, source, project?.packageOf(path).folder ?? '.');
     }
   },
 };

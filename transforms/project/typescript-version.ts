@@ -1,14 +1,14 @@
-import { dropsV1 } from '../../src/analysis/dependencies.js';
-import type { PackageReport, Rule } from '../../src/core/rule.js';
+import type { PackageReport, Rule } from '../../src/rule/rule.js';
 import { versionOf } from '../../src/workspace/versions.js';
+import { dropsV1 } from './dependencies.js';
 
 export const typescriptVersion: Rule = {
   id: 'typescript-version',
   summary: 'Report a TypeScript that cannot read the types of v2',
   details: 'They need TypeScript 5. A new compiler can find new errors anywhere, so that step is left to you.',
-  *checkProject(outcome): Iterable<PackageReport> {
-    const users = outcome.units.filter(
-      (unit) => dropsV1(outcome, unit.pkg) && unit.sources.some((source) => source.isTypeScript),
+  *checkProject(migrated): Iterable<PackageReport> {
+    const users = migrated.subprojects.filter(
+      (subproject) => dropsV1(migrated, subproject.pkg) && subproject.sources.some((source) => source.isTypeScript),
     );
     for (const declarer of new Set(users.flatMap(({ pkg }) => pkg.declarer('typescript') ?? []))) {
       const { workspace } = (users[0] as (typeof users)[number]).project;

@@ -1,20 +1,20 @@
 import { ts } from 'ts-morph';
-import { TASKS } from '../../src/analysis/destinations.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { descendants, isInvocation, keyOf, loadedSpecifier } from '../../src/core/syntax.js';
-import { sdkSpecifiers, type Unit } from '../../src/core/unit.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
 import { BUILT_ON_V1, isSdkSpecifier, isV1Specifier, packageNameOf, V1 } from '../../src/sdk/packages.js';
-import { findSdk, type Value } from '../../src/trace/values.js';
+import { descendants, isInvocation, keyOf, loadedSpecifier } from '../../src/syntax/nodes.js';
+import { findSdk, type Value } from '../../src/trace/index.js';
 import { specifiersIn } from '../../src/workspace/import-graph.js';
 import { neededBy } from '../../src/workspace/versions.js';
+import { TASKS } from '../imports/destinations.js';
 
 /** Objects with behaviour. Plain data, such as a tool's result, fits both versions. */
 const LIVE_OBJECT = /^(typeof )?(McpServer|Server|Client|ResourceTemplate|\w+Transport)$/;
 
-function dependenciesOnV1(unit: Unit): string[] {
-  const { pkg, project } = unit;
-  if (!unit.fact(sdkSpecifiers).some(isV1Specifier) && !pkg.declarer(V1)) return [];
+function dependenciesOnV1(subproject: Subproject): string[] {
+  const { pkg, project } = subproject;
+  if (!subproject.fact(sdkSpecifiers).some(isV1Specifier) && !pkg.declarer(V1)) return [];
   return pkg.dependencyNames().filter((name) => {
     if (isSdkSpecifier(name) || project.packageNamed(name) || pkg.range(name)?.startsWith(`npm:${V1}`)) return false;
     const range = neededBy(project.workspace, pkg, name, V1);
@@ -69,11 +69,11 @@ export const v1Only: Rule = {
 it is, with every file that shares SDK objects with it. \`--partial\` migrates those other files anyway.`,
   trigger: /\.experimental\.tasks|['"](mcp-handler|@vercel\/mcp-adapter|agents\/mcp)['"]/,
   *check(file): Iterable<Report> {
-    const { source, trace, unit } = file;
+    const { source, trace, subproject } = file;
     for (const access of source.accesses('experimental')) {
       if (trace.sdk(access, /^(McpServer|Server|Client)\.experimental$/)?.v1) yield { at: access, ...TASKS };
     }
-    const dependencies = unit.fact(dependenciesOnV1);
+    const dependencies = subproject.fact(dependenciesOnV1);
     for (const name of dependencies.length > 0 ? new Set(specifiersIn(source.text).map(packageNameOf)) : []) {
       const at = dependencies.includes(name) ? crossing(file, name) : undefined;
       const advice = `Move to a release of ${name} that is built on v2, and run again.`;

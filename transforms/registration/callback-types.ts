@@ -1,16 +1,15 @@
 import { ts } from 'ts-morph';
-import { typeUses } from '../../src/analysis/type-uses.js';
-import { type Edit, replace, wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { GeneratedModule } from '../../src/core/generated.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { descendants, functionReturning, outermost } from '../../src/core/syntax.js';
-import type { Unit } from '../../src/core/unit.js';
-import { kindsOf } from '../../src/sdk/argument-kinds.js';
+import { type Edit, replace, wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { GeneratedModule } from '../../src/rule/generated.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
+import { typeUses } from '../../src/rule/type-uses.js';
 import { SCOPE } from '../../src/sdk/packages.js';
-import { declarationsOf } from '../../src/trace/scope.js';
-import { findSdk } from '../../src/trace/values.js';
-import { flavourOf } from '../../src/zod/wrap.js';
+import { descendants, functionReturning, outermost } from '../../src/syntax/nodes.js';
+import { declarationsOf } from '../../src/syntax/scope.js';
+import { findSdk, kindsOf } from '../../src/trace/index.js';
+import { flavourOf } from '../zod/wrap.js';
 
 const RESULTS: Record<string, string> = { ToolCallback: 'CallToolResult', PromptCallback: 'GetPromptResult' };
 
@@ -35,7 +34,7 @@ export type PromptCallback<Schema = undefined> = Callback<Schema, GetPromptResul
 };
 
 /** Whether the project calls such a callback itself and relies on what comes back. */
-function readsResults({ sources, trace, siblings }: Unit): boolean {
+function readsResults({ sources, trace, siblings }: Subproject): boolean {
   const typed = sources.filter((source) => /(Tool|Prompt)Callback/.test(source.text));
   const near = new Set(typed.flatMap((source) => [source, ...trace.project.importersOf(source)]));
   const isUsed = (call: ts.Node): boolean => {
@@ -44,7 +43,7 @@ function readsResults({ sources, trace, siblings }: Unit): boolean {
     return fn ? fn.type !== undefined : !ts.isExpressionStatement(outer.parent);
   };
   const registering = siblings
-    .flatMap((unit) => unit.sources)
+    .flatMap((subproject) => subproject.sources)
     .filter((source) => /\.(tool|prompt|register(Tool|Prompt))\b/.test(source.text));
   return [...registering, ...near].some(
     (source) =>
@@ -95,7 +94,7 @@ such a callback and uses the result, the types come from a small generated file 
         const [shape] = use.node.typeArguments ?? [];
         const isShape = shape && (use.v1 || kindsOf(file.trace, file.trace.type(shape)).has('shape'));
         const fix = isShape ? [schemaType(file, shape) ?? []].flat() : [];
-        if (use.v1 && name in RESULTS && file.source.isTypeScript && file.unit.fact(readsResults)) {
+        if (use.v1 && name in RESULTS && file.source.isTypeScript && file.subproject.fact(readsResults)) {
           const written = file.source.text.slice(use.name.start, use.name.end);
           fix.push(
             replace(

@@ -1,10 +1,9 @@
 import type { ts } from 'ts-morph';
-import { remove, replace, wrap } from '../../src/core/edits.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { type Access, accessOn, callOf, methodName, receiverOf, withOwner } from '../../src/core/syntax.js';
-import { isZod } from '../../src/sdk/argument-kinds.js';
-import { findSdk } from '../../src/trace/values.js';
-import { flavourOf } from '../../src/zod/wrap.js';
+import { remove, replace, wrap } from '../../src/edit/edits.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { type Access, accessOn, callOf, methodName, receiverOf, withOwner } from '../../src/syntax/nodes.js';
+import { findSdk, isZod } from '../../src/trace/index.js';
+import { flavourOf } from '../zod/wrap.js';
 
 const message = 'v2 looks for completions in another place of the schema';
 
@@ -20,7 +19,7 @@ export const completable: Rule = {
 adapter it is the other way round. Either way a \`.describe()\` has to be inside.`,
   trigger: /\bcompletable\b/,
   *check(file): Iterable<Report> {
-    const { trace, source, unit } = file;
+    const { trace, source, subproject } = file;
     for (const name of source.named('completable')) {
       const callee = withOwner(name);
       const call = callOf(callee);
@@ -33,7 +32,7 @@ adapter it is the other way round. Either way a \`.describe()\` has to be inside
       const outside: ts.CallExpression[] = [];
       for (
         let next = callOf(accessOn(call) ?? call);
-        next && origin.v1 && unit.isV1Before('1.23.0');
+        next && origin.v1 && subproject.isV1Before('1.23.0');
         next = callOf(accessOn(next) ?? next)
       ) {
         if (methodName(next) === 'describe' || (isZod3 && methodName(next) === 'optional')) outside.push(next);

@@ -1,10 +1,9 @@
 import { ts } from 'ts-morph';
-import { sdkCalls } from '../../src/analysis/sdk-calls.js';
-import { type Edit, replace, wrap } from '../../src/core/edits.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { propertyOf } from '../../src/core/syntax.js';
-import { kindsOf } from '../../src/sdk/argument-kinds.js';
-import { schemaWrapper } from '../../src/zod/wrap.js';
+import { type Edit, replace, wrap } from '../../src/edit/edits.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { propertyOf } from '../../src/syntax/nodes.js';
+import { kindsOf, sdkCalls } from '../../src/trace/index.js';
+import { schemaWrapper } from '../zod/wrap.js';
 
 export const misplacedConfig: Rule = {
   id: 'misplaced-config',

@@ -1,24 +1,23 @@
 import { ts } from 'ts-morph';
-import { bySource } from '../../src/analysis/handlers.js';
-import { castTo } from '../../src/analysis/results.js';
-import { type Edit, replace, wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isTestPath, type Source } from '../../src/core/source.js';
-import { isCast, methodName, propertyOf } from '../../src/core/syntax.js';
-import type { Unit } from '../../src/core/unit.js';
-import { isZod, kindsOf } from '../../src/sdk/argument-kinds.js';
-import { lookUp } from '../../src/trace/scope.js';
-import { UNDEFINED } from '../../src/trace/values.js';
-import { slotsOf } from '../../src/zod/decision.js';
-import { mayMisfitOutput } from '../../src/zod/output-types.js';
-import { configOf, type Slot } from '../../src/zod/slots.js';
-import { flavourOf, schemaWrapper } from '../../src/zod/wrap.js';
+import { type Edit, replace, wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
+import { isCast, methodName, propertyOf } from '../../src/syntax/nodes.js';
+import { lookUp } from '../../src/syntax/scope.js';
+import { isTestPath, type Source } from '../../src/syntax/source.js';
+import { isZod, kindsOf, UNDEFINED } from '../../src/trace/index.js';
+import { bySource } from '../handlers/handlers.js';
+import { castTo } from '../types/results.js';
+import { slotsOf } from '../zod/decision.js';
+import { mayMisfitOutput } from '../zod/output-types.js';
+import { configOf, type Slot } from '../zod/slots.js';
+import { flavourOf, schemaWrapper } from '../zod/wrap.js';
 
 const message = 'v2 takes a schema in place of a raw shape';
 
 /** The methods whose calls a test records. It may hold their arguments against a snapshot, which we cannot rewrite. */
-function watchedMethods({ documents }: Unit): string[] {
+function watchedMethods({ documents }: Subproject): string[] {
   const tests = documents.filter(({ path }) => isTestPath(path));
   return ['registerTool', 'registerPrompt'].filter((name) =>
     tests.some(({ text }) => new RegExp(`\\b${name}(['"]|\\s*[:=]|\\.mock|\\)| as\\b)`).test(text)),
@@ -39,8 +38,8 @@ function typeOnlyFix(file: FileContext, node: ts.Node): Edit[] {
   return [castTo(node, () => `Record<string, ${zodType}>${values.includes(UNDEFINED) ? ' | undefined' : ''}`)(file)];
 }
 
-function configSlotsBySource(unit: Unit): Map<Source, Slot[]> {
-  const slots = unit.fact(slotsOf).filter(({ call }) => /^(register|update)/.test(methodName(call) ?? ''));
+function configSlotsBySource(subproject: Subproject): Map<Source, Slot[]> {
+  const slots = subproject.fact(slotsOf).filter(({ call }) => /^(register|update)/.test(methodName(call) ?? ''));
   return bySource(slots, ({ call }) => call);
 }
 
@@ -67,12 +66,15 @@ does a zod 4 shape that a test records. v2 also holds a handler's result to the 
 result plainly fits, a cast keeps that as it was. Both versions check it at run time.`,
   trigger: /\.register(Tool|Prompt)\b|\bparamsSchema\b/,
   *check(file): Iterable<Report> {
-    const { trace, source, layout, unit } = file;
-    const slots = unit.fact(configSlotsBySource).get(source) ?? [];
+    const { trace, source, layout, subproject } = file;
+    const slots = subproject.fact(configSlotsBySource).get(source) ?? [];
     const isInline = (slot: Slot): boolean => !slot.isDistant;
 
     for (const slot of slots.filter(isInline)) {
-      if (unit.fact(watchedMethods).includes(methodName(slot.call) ?? '') && !flavourOf(file, slot.values).adapter) {
+      if (
+        subproject.fact(watchedMethods).includes(methodName(slot.call) ?? '') &&
+        !flavourOf(file, slot.values).adapter
+      ) {
         const fix = typeOnlyFix(file, slot.node);
         if (fix.length > 0) yield { at: slot.node, message, fix };
         continue;

@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
-import { argumentEdit } from '../../src/analysis/config-object.js';
-import { ownerOfMethod, REGISTER_METHODS } from '../../src/analysis/servers.js';
-import { type Edit, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { type Access, accessOn, assignedTo, callOf, methodName } from '../../src/core/syntax.js';
+import { type Edit, replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { type Access, accessOn, assignedTo, callOf, methodName } from '../../src/syntax/nodes.js';
+import { argumentEdit } from './config-object.js';
+import { ownerOfMethod, REGISTER_METHODS } from './servers.js';
 
 function renamed({ layout }: FileContext, access: Access, method: string): Edit {
   return ts.isPropertyAccessExpression(access)
@@ -27,7 +27,7 @@ function convert(file: FileContext, access: Access | undefined, name: string, ca
       access ? renamed(file, access, method) : [],
       argumentEdit(file, call, name, registration.arguments, roles, wraps) ?? [],
     ].flat();
-  const standsAlone = access && !file.unit.isV1Before('1.13.0');
+  const standsAlone = access && !file.subproject.isV1Before('1.13.0');
   return {
     at,
     message: `.${name}() is now .${method}()`,
@@ -73,7 +73,7 @@ rewritten only where its receiver is traced to an \`McpServer\`. One whose recei
             at: access,
             message: `The receiver of this .${name}() cannot be traced`,
             advice,
-            notice: !file.unit.project.isInUse(file.source.path),
+            notice: !file.subproject.project.isInUse(file.source.path),
           };
         } else if (owner === 'mixed') {
           const advice = `Give the other class a ${method}() too, and call that here.`;

@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
-import { REGISTER_METHODS } from '../../src/analysis/servers.js';
-import { replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { contains, keyOf } from '../../src/core/syntax.js';
-import { findSdk } from '../../src/trace/values.js';
+import { replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { contains, keyOf } from '../../src/syntax/nodes.js';
+import { findSdk } from '../../src/trace/index.js';
+import { REGISTER_METHODS } from './servers.js';
 
 /** Whether a real server is used through this member of a hand-written type. */
-function describesServer({ unit, trace }: FileContext, member: ts.Node, name: string): boolean {
-  return unit.siblings
+function describesServer({ subproject, trace }: FileContext, member: ts.Node, name: string): boolean {
+  return subproject.siblings
     .flatMap(({ sources }) => sources.flatMap((source) => source.accesses(name)))
     .some((access) => {
       const isThrough = trace

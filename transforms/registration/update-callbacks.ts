@@ -1,10 +1,9 @@
 import { ts } from 'ts-morph';
-import { sdkCalls } from '../../src/analysis/sdk-calls.js';
-import { wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isFunction, propertyOf, propertyValue } from '../../src/core/syntax.js';
-import { nodesOf } from '../../src/trace/values.js';
+import { wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { isFunction, propertyOf, propertyValue } from '../../src/syntax/nodes.js';
+import { nodesOf, sdkCalls } from '../../src/trace/index.js';
 
 function typedUpdate(file: FileContext): string {
   return file.helper('typedUpdate', (name) => {

@@ -1,8 +1,7 @@
 import { ts } from 'ts-morph';
-import { REGISTER_METHODS } from '../../src/analysis/servers.js';
-import { replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import { replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import {
   accessedName,
   accessOn,
@@ -14,8 +13,9 @@ import {
   numberOf,
   parametersOf,
   unwrap,
-} from '../../src/core/syntax.js';
-import { referencesTo } from '../../src/trace/scope.js';
+} from '../../src/syntax/nodes.js';
+import { referencesTo } from '../../src/syntax/scope.js';
+import { REGISTER_METHODS } from './servers.js';
 
 /** Whether the wrapper looks at nothing but the name and the last argument, which are in the same places in v2. */
 function ignoresLayout(wrapper: FunctionNode): boolean {
@@ -38,7 +38,7 @@ function ignoresLayout(wrapper: FunctionNode): boolean {
   });
 }
 
-function wrappersOf({ source, trace, unit }: FileContext, name: string): FunctionNode[] {
+function wrappersOf({ source, trace, subproject }: FileContext, name: string): FunctionNode[] {
   const wrappers = source.accesses(name).flatMap((access) => {
     const assigned = assignedTo(access);
     const wrapper = assigned && unwrap(assigned);
@@ -46,7 +46,7 @@ function wrappersOf({ source, trace, unit }: FileContext, name: string): Functio
   });
   // Calls that went past the wrapper would now go through it.
   const isBypassed = (): boolean =>
-    unit.siblings.some(({ sources }) =>
+    subproject.siblings.some(({ sources }) =>
       sources.some((it) => it.methodCalls(REGISTER_METHODS[name] as string).length > 0),
     );
   return wrappers.length > 0 && wrappers.every(ignoresLayout) && !isBypassed() ? wrappers : [];

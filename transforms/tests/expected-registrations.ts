@@ -1,24 +1,24 @@
 import { ts } from 'ts-morph';
-import { type ExpectedCall, expectedCalls } from '../../src/analysis/expected-calls.js';
-import { type Place, placesOf, v2Place } from '../../src/analysis/recorded-arguments.js';
-import { type Edit, join, type Part, replace, wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { descendants, keyOf, methodName, propertyValue } from '../../src/core/syntax.js';
-import type { Unit } from '../../src/core/unit.js';
-import { kindsOf } from '../../src/sdk/argument-kinds.js';
-import { slotsOf, zodPlan } from '../../src/zod/decision.js';
+import { type Edit, join, type Part, replace, wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
+import { descendants, keyOf, methodName, propertyValue } from '../../src/syntax/nodes.js';
+import { kindsOf } from '../../src/trace/index.js';
+import { slotsOf, zodPlan } from '../zod/decision.js';
+import { type ExpectedCall, expectedCalls } from './expected-calls.js';
+import { type Place, placesOf, v2Place } from './recorded-arguments.js';
 
 const message = 'The test expects the arguments of v1';
 const SCHEMA_KEYS = ['inputSchema', 'outputSchema', 'argsSchema'];
 const MATCHES_ANY_OBJECT = /^expect\.(anything\(\)|any\(Object\))$/;
 
 /** The keys of a config under which the project passed a raw shape, which now has the adapter around it. */
-function wrappedKeys(unit: Unit): string[] {
-  const slots = unit.fact(slotsOf).filter(({ call, v1 }) => v1 && /^register/.test(methodName(call) ?? ''));
-  if (unit.fact(zodPlan).decision?.action !== 'adapt') return [];
+function wrappedKeys(subproject: Subproject): string[] {
+  const slots = subproject.fact(slotsOf).filter(({ call, v1 }) => v1 && /^register/.test(methodName(call) ?? ''));
+  if (subproject.fact(zodPlan).decision?.action !== 'adapt') return [];
   return slots
-    .filter((slot) => !slot.isDistant && [...kindsOf(unit.trace, slot.values)].join() === 'shape')
+    .filter((slot) => !slot.isDistant && [...kindsOf(subproject.trace, slot.values)].join() === 'shape')
     .map(({ key }) => key);
 }
 
@@ -37,7 +37,7 @@ function gathered(file: FileContext, { callee, list }: ExpectedCall): Edit | und
     list.length < 3 ||
     (places[1] === 'description') === isText(list[1] as ts.Node) ||
     /anything/.test((list[1] as ts.Node).getText());
-  const places = placesOf(file.unit, method, list.length, fits);
+  const places = placesOf(file.subproject, method, list.length, fits);
   if (!places || places.includes('metadata')) return undefined;
   const inConfig = list.flatMap((node, index) =>
     v2Place(method, places[index] as Place).keys.length > 0 ? { node, ...v2Place(method, places[index] as Place) } : [],
@@ -66,13 +66,15 @@ export const expectedRegistrations: Rule = {
   triggerInTests:
     /\b(tool|prompt|resource|register(Tool|Prompt))\b[\s\S]{0,40}CalledWith|\.(input|output|args)Schema\b/,
   *check(file): Iterable<Report> {
-    const { source, trace, unit } = file;
+    const { source, trace, subproject } = file;
     if (!file.isTest) return;
     for (const expected of expectedCalls(file, 'McpServer', ['tool', 'prompt', 'resource'])) {
       const edit = gathered(file, expected);
       if (edit) yield { at: expected.matcher.expression, message, fix: [edit] };
     }
-    const keys = SCHEMA_KEYS.filter((key) => source.named(key).length > 0 && unit.fact(wrappedKeys).includes(key));
+    const keys = SCHEMA_KEYS.filter(
+      (key) => source.named(key).length > 0 && subproject.fact(wrappedKeys).includes(key),
+    );
     for (const {
       list: [, config],
     } of keys.length > 0 ? expectedCalls(file, 'McpServer', ['registerTool', 'registerPrompt']) : []) {

@@ -1,13 +1,12 @@
 import { ts } from 'ts-morph';
-import { hasV1Registrations, type Place, placeAt, placesOf, v2Place } from '../../src/analysis/recorded-arguments.js';
-import { REGISTER_METHODS } from '../../src/analysis/servers.js';
-import { type Edit, join, type Part, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { callOf, descendants, isFunction, keyOf, methodName, numberOf, parametersOf } from '../../src/core/syntax.js';
-import { serverDoubledBy } from '../../src/trace/doubles.js';
-import { referencesTo } from '../../src/trace/scope.js';
-import { findSdk, type Value } from '../../src/trace/values.js';
+import { type Edit, join, type Part, replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { callOf, descendants, isFunction, keyOf, methodName, numberOf, parametersOf } from '../../src/syntax/nodes.js';
+import { referencesTo } from '../../src/syntax/scope.js';
+import { findSdk, serverDoubledBy, type Value } from '../../src/trace/index.js';
+import { REGISTER_METHODS } from '../registration/servers.js';
+import { hasV1Registrations, type Place, placeAt, placesOf, v2Place } from './recorded-arguments.js';
 
 const message = 'A fake server gets the calls of v2';
 const METHOD = /^McpServer\.(tool|prompt|resource)$/;
@@ -22,14 +21,14 @@ function isCalled({ trace }: FileContext, nodes: ts.Node[]): boolean {
 
 /** Rewrites a pattern or a list of parameters that takes the arguments apart. */
 function reordered(file: FileContext, method: string, slots: readonly Slot[], isParameters: boolean): Edit | undefined {
-  const { layout, unit } = file;
+  const { layout, subproject } = file;
   if (slots.length < 2 || slots.some((slot) => !ts.isOmittedExpression(slot) && slot.dotDotDotToken)) return undefined;
-  const whole = isParameters ? placesOf(unit, method, slots.length) : undefined;
+  const whole = isParameters ? placesOf(subproject, method, slots.length) : undefined;
   const named = slots.flatMap((slot, index) => {
     if (ts.isOmittedExpression(slot)) return [];
     const references = ts.isIdentifier(slot.name) ? referencesTo(slot) : [slot];
     const place =
-      whole?.[index] ?? placeAt(unit, method, index, ts.isIdentifier(slot.name) && isCalled(file, references));
+      whole?.[index] ?? placeAt(subproject, method, index, ts.isIdentifier(slot.name) && isCalled(file, references));
     return place && (references.length > 0 || v2Place(method, place).keys.length === 0)
       ? { slot, ...v2Place(method, place) }
       : [];
@@ -69,7 +68,7 @@ function indexed(file: FileContext, access: ts.ElementAccessExpression): Edit | 
       )) ||
     [];
   if (!method || written === undefined || Number(index) === 0) return undefined;
-  const place: Place | undefined = placeAt(file.unit, method, Number(index), isCalled(file, [access]));
+  const place: Place | undefined = placeAt(file.subproject, method, Number(index), isCalled(file, [access]));
   const to = place && v2Place(method, place);
   // A rest parameter starts further on.
   return (
@@ -117,7 +116,7 @@ parameters that take the recorded arguments apart follow the config object.`,
   *check(file): Iterable<Report> {
     const { source, trace } = file;
     yield* fakedMethods(file);
-    if (!file.isTest || !hasV1Registrations(file.unit)) return;
+    if (!file.isTest || !hasV1Registrations(file.subproject)) return;
     const isCandidate = (node: ts.Node): node is ts.Node =>
       ts.isArrayBindingPattern(node) ||
       ts.isElementAccessExpression(node) ||

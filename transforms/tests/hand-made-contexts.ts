@@ -1,12 +1,10 @@
 import { ts } from 'ts-morph';
-import { contextsOf, hasMovedMember } from '../../src/analysis/contexts.js';
-import { webRequest } from '../../src/analysis/request-info.js';
-import { REQUEST_STATE, storedHandlerCalls } from '../../src/analysis/stored-handlers.js';
-import { type Edit, type Part, wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import { type Row, regroup } from '../../src/core/regroup.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isTestPath } from '../../src/core/source.js';
+import { type Edit, type Part, wrap } from '../../src/edit/edits.js';
+import { type Row, regroup } from '../../src/edit/regroup.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
+import { CONTEXT_MEMBERS } from '../../src/sdk/protocol.js';
 import {
   descendants,
   type FunctionNode,
@@ -18,12 +16,13 @@ import {
   propertyOf,
   propertyValue,
   returnedBy,
-} from '../../src/core/syntax.js';
-import type { Unit } from '../../src/core/unit.js';
-import { CONTEXT } from '../../src/sdk/model.js';
-import { CONTEXT_MEMBERS } from '../../src/sdk/protocol.js';
-import { referencesTo } from '../../src/trace/scope.js';
-import { UNDEFINED } from '../../src/trace/values.js';
+} from '../../src/syntax/nodes.js';
+import { referencesTo } from '../../src/syntax/scope.js';
+import { isTestPath } from '../../src/syntax/source.js';
+import { CONTEXT, UNDEFINED } from '../../src/trace/index.js';
+import { contextsOf, hasMovedMember } from '../handlers/contexts.js';
+import { webRequest } from '../handlers/request-info.js';
+import { REQUEST_STATE, storedHandlerCalls } from './handlers-by-key.js';
 
 const REQUIRED_ON_V1 = ['signal', 'requestId', 'sendNotification', 'sendRequest'];
 const UNAVAILABLE = `() => Promise.reject(new Error('Not available in this context'))`;
@@ -37,10 +36,10 @@ const NEW_IN_V2 = [
 const SENT: Record<string, string> = { sendNotification: 'ServerNotification', sendRequest: 'ServerRequest' };
 
 /** Whether a context with no `mcpReq` would make the project's code throw, where v1 code read undefined. */
-function readsMcpReq({ siblings, trace }: Unit): boolean {
+function readsMcpReq({ siblings, trace }: Subproject): boolean {
   const names = [...CONTEXT_MEMBERS].flatMap(([name, { group }]) => (group === 'mcpReq' ? name : []));
-  return siblings.some((unit) =>
-    unit.sources.some(
+  return siblings.some((subproject) =>
+    subproject.sources.some(
       (source) =>
         !isTestPath(source.path) &&
         names
@@ -51,7 +50,7 @@ function readsMcpReq({ siblings, trace }: Unit): boolean {
               : ts.isPropertyAccessExpression(parent)
                 ? trace.shallow(parent.expression)
                 : [];
-            return contextsOf(unit).holds(values);
+            return contextsOf(subproject).holds(values);
           }),
     ),
   );
@@ -72,11 +71,11 @@ function isCheckedInFull({ source, trace }: FileContext, literal: ts.ObjectLiter
   );
 }
 
-function goesToStoredHandler({ unit }: FileContext, literal: ts.ObjectLiteralExpression): boolean {
-  const calls: ts.Node[] = [...unit.fact(storedHandlerCalls).values()].flat();
+function goesToStoredHandler({ subproject }: FileContext, literal: ts.ObjectLiteralExpression): boolean {
+  const calls: ts.Node[] = [...subproject.fact(storedHandlerCalls).values()].flat();
   return (
     calls.length > 0 &&
-    contextsOf(unit)
+    contextsOf(subproject)
       .placesOf(literal)
       .some(({ parent }) => calls.includes(parent))
   );
@@ -105,14 +104,14 @@ function sender(file: FileContext, fn: FunctionNode, key: string, name: string):
 }
 
 function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report {
-  const { layout, trace, unit } = file;
+  const { layout, trace, subproject } = file;
   const isFull = isCheckedInFull(file, literal);
   const groups = new Set<string>(
     literal.properties.flatMap((property) => CONTEXT_MEMBERS.get(keyOf(property.name) ?? '')?.group ?? []),
   );
   const spreads = literal.properties
     .filter(ts.isSpreadAssignment)
-    .filter((it) => contextsOf(unit).holds(trace.shallow(it.expression)));
+    .filter((it) => contextsOf(subproject).holds(trace.shallow(it.expression)));
   const fix: Edit[] = [];
   const rows: Row[] = [];
   for (const node of literal.properties) {
@@ -162,16 +161,16 @@ function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report
   return { at: literal, message: 'This object stands for a context, which has another shape in v2', fix };
 }
 
-function lacksMcpReq({ isTest, unit }: FileContext, literal: ts.ObjectLiteralExpression): boolean {
+function lacksMcpReq({ isTest, subproject }: FileContext, literal: ts.ObjectLiteralExpression): boolean {
   const provides = (property: ts.ObjectLiteralElementLike): boolean => {
     const key = keyOf(property.name) ?? '';
     return ts.isSpreadAssignment(property) || key === 'mcpReq' || CONTEXT_MEMBERS.get(key)?.group === 'mcpReq';
   };
   const isPartOfAnother = (): boolean =>
-    contextsOf(unit)
+    contextsOf(subproject)
       .placesOf(literal)
       .some(({ parent }) => ts.isSpreadAssignment(parent));
-  return isTest && !literal.properties.some(provides) && unit.sharedFact(readsMcpReq) && !isPartOfAnother();
+  return isTest && !literal.properties.some(provides) && subproject.sharedFact(readsMcpReq) && !isPartOfAnother();
 }
 
 export const handMadeContexts: Rule = {
@@ -181,18 +180,18 @@ export const handMadeContexts: Rule = {
 type, it also gets the members that are new in v2.`,
   triggerInTests: /\{\s*\}\s*(as\b|\))|\bsessionId\b/,
   *check(file): Iterable<Report> {
-    const { source, unit } = file;
+    const { source, subproject } = file;
     const named = [...CONTEXT_MEMBERS.keys()].flatMap((name) => source.named(name)).map(({ parent }) => parent.parent);
     const isBare = (it: ts.ObjectLiteralExpression): boolean =>
       it.properties.every((property) => keyOf(property.name) === 'sessionId');
     const bare =
-      file.isTest && (unit.sharedFact(readsMcpReq) || unit.fact(storedHandlerCalls).size > 0)
+      file.isTest && (subproject.sharedFact(readsMcpReq) || subproject.fact(storedHandlerCalls).size > 0)
         ? descendants(source.tree, ts.isObjectLiteralExpression).filter(isBare)
         : [];
     for (const literal of new Set([...named.filter(ts.isObjectLiteralExpression), ...bare])) {
       const mayChange =
         hasMovedMember(literal.properties) || lacksMcpReq(file, literal) || goesToStoredHandler(file, literal);
-      if (mayChange && contextsOf(unit).isHandMade(literal)) yield convert(file, literal);
+      if (mayChange && contextsOf(subproject).isHandMade(literal)) yield convert(file, literal);
     }
   },
 };

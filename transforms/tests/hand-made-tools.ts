@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { propertyOf } from '../../src/core/syntax.js';
-import { findSdk } from '../../src/trace/values.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { propertyOf } from '../../src/syntax/nodes.js';
+import { findSdk } from '../../src/trace/index.js';
 
 const REQUIRED_ON_V1 = ['enabled', 'enable', 'disable', 'update', 'remove', 'handler'];
 

@@ -1,10 +1,11 @@
 import lt from 'semver/functions/lt.js';
 import { ts } from 'ts-morph';
-import { destinationOf, lacking } from '../../src/analysis/destinations.js';
-import { type ModuleMock, moduleMocksIn, spreadsOriginal } from '../../src/analysis/module-mocks.js';
-import { type Edit, type Part, replace } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import { type Edit, type Part, replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { isV1Specifier } from '../../src/sdk/packages.js';
+import { METHODS } from '../../src/sdk/protocol.js';
+import { v1ExportsOf } from '../../src/sdk/v1-exports.js';
 import {
   contains,
   EQUALS,
@@ -15,12 +16,11 @@ import {
   propertyValue,
   stringOf,
   unwrap,
-} from '../../src/core/syntax.js';
-import { isV1Specifier } from '../../src/sdk/packages.js';
-import { METHODS } from '../../src/sdk/protocol.js';
-import { v1ExportsOf } from '../../src/sdk/v1-exports.js';
-import { declarationsOf, referencesTo } from '../../src/trace/scope.js';
+} from '../../src/syntax/nodes.js';
+import { declarationsOf, referencesTo } from '../../src/syntax/scope.js';
 import { versionOf } from '../../src/workspace/versions.js';
+import { destinationOf, lacking } from '../imports/destinations.js';
+import { type ModuleMock, moduleMocksIn, spreadsOriginal } from './mock-factories.js';
 
 const message = 'Several v1 modules are one v2 package, and only a part of it is mocked';
 
@@ -33,8 +33,8 @@ interface Share {
   automatic: string[];
 }
 
-const isNamedIn = ({ unit }: FileContext, name: string): boolean =>
-  unit.sources.some((source) => source.named(name).length > 0);
+const isNamedIn = ({ subproject }: FileContext, name: string): boolean =>
+  subproject.sources.some((source) => source.named(name).length > 0);
 
 function sharesOf(file: FileContext, mock: ModuleMock): Share[] {
   const { specifier, exports, factory } = mock;
@@ -74,10 +74,10 @@ function renames(
 }
 
 function automatic(file: FileContext, { mock, from }: Share, name: string): string {
-  const { layout, unit } = file;
+  const { layout, subproject } = file;
   const module = file.typed(`<typeof import(${layout.string(from)})>`);
   if (!mock.isVitest) return `${name}: ${mock.runner}.createMockFromModule${module}(${layout.string(from)}).${name}`;
-  const isOld = lt(versionOf(unit.project.workspace, unit.pkg, 'vitest') ?? '3.2.0', '3.2.0');
+  const isOld = lt(versionOf(subproject.project.workspace, subproject.pkg, 'vitest') ?? '3.2.0', '3.2.0');
   return isOld
     ? `${name}: ${mock.runner}.fn()`
     : `${name}: ${mock.runner}.mockObject((await importOriginal${module}()).${name})`;

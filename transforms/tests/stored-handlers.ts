@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
-import { REQUEST_STATE, storedHandlerCalls } from '../../src/analysis/stored-handlers.js';
-import { wrap } from '../../src/core/edits.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import { wrap } from '../../src/edit/edits.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { REQUEST_STATE, storedHandlerCalls } from './handlers-by-key.js';
 
 export const storedHandlers: Rule = {
   id: 'stored-handlers',
@@ -9,9 +9,9 @@ export const storedHandlers: Rule = {
   details:
     'Tests often call what is in the private `_requestHandlers` with a request alone. In v2 that reads the context before the handler runs.',
   trigger: /\b_requestHandlers\b/,
-  alsoVisits: (unit) => unit.fact(storedHandlerCalls).keys(),
-  *check({ source, unit, layout }): Iterable<Report> {
-    for (const call of unit.fact(storedHandlerCalls).get(source) ?? []) {
+  alsoVisits: (subproject) => subproject.fact(storedHandlerCalls).keys(),
+  *check({ source, subproject, layout }): Iterable<Report> {
+    for (const call of subproject.fact(storedHandlerCalls).get(source) ?? []) {
       const [request, context] = call.arguments;
       if (!request || context || ts.isSpreadElement(request)) continue;
       const gap = layout.gapBefore(request);

@@ -1,7 +1,6 @@
-import { guardsAt } from '../../src/analysis/guards.js';
-import { wrap } from '../../src/core/edits.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { findSdk } from '../../src/trace/values.js';
+import { wrap } from '../../src/edit/edits.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { findSdk, guardsAt } from '../../src/trace/index.js';
 
 const BLOCK = /^Client\.callTool\(\)\.content\[\d*\]$/;
 const OWNERS: Record<string, string> = {

@@ -1,9 +1,9 @@
 import { ts } from 'ts-morph';
-import { wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isAccess, keyOf, propertyOf, propertyValue } from '../../src/core/syntax.js';
+import { wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { CAPABILITY_KEYS, IMPLEMENTATION_KEYS } from '../../src/sdk/protocol.js';
+import { isAccess, keyOf, propertyOf, propertyValue } from '../../src/syntax/nodes.js';
 
 const message = 'The type of this object takes no other keys in v2';
 

@@ -1,21 +1,20 @@
 import { ts } from 'ts-morph';
-import { narrowingsOf } from '../../src/analysis/guards.js';
-import { wrap } from '../../src/core/edits.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isAccess, isInvocation } from '../../src/core/syntax.js';
+import { wrap } from '../../src/edit/edits.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import { NOW_OPTIONAL } from '../../src/sdk/protocol.js';
-import { findSdk } from '../../src/trace/values.js';
+import { isAccess, isInvocation } from '../../src/syntax/nodes.js';
+import { findSdk, narrowingsOf } from '../../src/trace/index.js';
 
 export const optionalIds: Rule = {
   id: 'optional-ids',
   summary: 'Keep using ids that v2 types as optional',
   details:
     'Before 1.25, an error response and a cancellation always had the id of their request. Code that passes it on gets a `!`.',
-  *check({ source, trace, unit }): Iterable<Report> {
+  *check({ source, trace, subproject }): Iterable<Report> {
     if (
       !source.isTypeScript ||
       !/JSONRPCError|CancelledNotification/.test(source.text) ||
-      !unit.isV1Before(NOW_OPTIONAL.before)
+      !subproject.isV1Before(NOW_OPTIONAL.before)
     )
       return;
     for (const [name, path] of Object.entries(NOW_OPTIONAL.members)) {

@@ -1,10 +1,10 @@
 import { ts } from 'ts-morph';
-import { HEADERS_TYPE, REQUEST_INFO_TYPE } from '../../src/analysis/request-info.js';
-import { typeArgumentsSpan, typeUses } from '../../src/analysis/type-uses.js';
-import { type Part, remove, replace } from '../../src/core/edits.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { isAccess } from '../../src/core/syntax.js';
-import { flavourOf } from '../../src/zod/wrap.js';
+import { type Part, remove, replace } from '../../src/edit/edits.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import { typeArgumentsSpan, typeUses } from '../../src/rule/type-uses.js';
+import { isAccess } from '../../src/syntax/nodes.js';
+import { HEADERS_TYPE, REQUEST_INFO_TYPE } from '../handlers/request-info.js';
+import { flavourOf } from '../zod/wrap.js';
 
 type Spelling = (z: () => string, argument: Part, isZod3: boolean) => Part[];
 

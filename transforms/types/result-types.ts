@@ -1,17 +1,9 @@
 import { ts } from 'ts-morph';
-import { bySource } from '../../src/analysis/handlers.js';
-import { builtInto, hasContextualType } from '../../src/analysis/literal-types.js';
-import {
-  type Change,
-  castOfResult,
-  handlerResults,
-  type Result,
-  returnTypeOf,
-  typedAt,
-} from '../../src/analysis/results.js';
-import { insert, replace, wrap } from '../../src/core/edits.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { type Source, sourceOf } from '../../src/core/source.js';
+import { insert, replace, wrap } from '../../src/edit/edits.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
+import { RESULTS } from '../../src/sdk/protocol.js';
+import { builtInto, hasContextualType } from '../../src/syntax/literal-types.js';
 import {
   accessOn,
   callOf,
@@ -24,12 +16,11 @@ import {
   propertyValue,
   returnedBy,
   unwrap,
-} from '../../src/core/syntax.js';
-import type { Unit } from '../../src/core/unit.js';
-import { RESULTS } from '../../src/sdk/protocol.js';
-import { declaredMembers } from '../../src/trace/members.js';
-import type { Tracer } from '../../src/trace/tracer.js';
-import { UNDEFINED, type Value } from '../../src/trace/values.js';
+} from '../../src/syntax/nodes.js';
+import { type Source, sourceOf } from '../../src/syntax/source.js';
+import { declaredMembers, type Tracer, UNDEFINED, type Value } from '../../src/trace/index.js';
+import { bySource } from '../handlers/handlers.js';
+import { type Change, castOfResult, handlerResults, type Result, returnTypeOf, typedAt } from './results.js';
 
 /** What keeps `key` of `owner` a literal type: nothing, one change, or only a cast of the whole result. */
 function narrowing(owner: Value, key: string, inline: Set<ts.Node>): Change | 'cast' | undefined {
@@ -146,9 +137,9 @@ function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change
   return needsCast ? [...changes, ...castOfResult(result, facts.type)] : gathered(trace, changes, facts.type);
 }
 
-function retypings(unit: Unit): Map<Source, Change[]> {
-  const { list, inline } = unit.sharedFact(handlerResults);
-  return bySource(new Map(list.flatMap((result) => changesFor(unit.trace, result, inline))), ([node]) => node);
+function retypings(subproject: Subproject): Map<Source, Change[]> {
+  const { list, inline } = subproject.sharedFact(handlerResults);
+  return bySource(new Map(list.flatMap((result) => changesFor(subproject.trace, result, inline))), ([node]) => node);
 }
 
 export const resultTypes: Rule = {
@@ -156,9 +147,9 @@ export const resultTypes: Rule = {
   summary: 'Keep the literal types in what a handler returns',
   details: `v2 holds a result to the type of its method, so \`type: 'text'\` must not widen to \`string\` on its way there. It gets \`as const\` where
 it is written, or a function that returns many gets a return type. A result whose own type is looser than the protocol's gets one cast.`,
-  alsoVisits: (unit) => unit.sharedFact(retypings).keys(),
+  alsoVisits: (subproject) => subproject.sharedFact(retypings).keys(),
   *check(file): Iterable<Report> {
-    for (const [at, retype] of file.unit.sharedFact(retypings).get(file.source) ?? [])
+    for (const [at, retype] of file.subproject.sharedFact(retypings).get(file.source) ?? [])
       yield { at, message: 'v2 checks the type of what a handler returns', fix: [retype(file)] };
   },
 };

@@ -1,7 +1,6 @@
 import { ts } from 'ts-morph';
-import { guardsAt } from '../../src/analysis/guards.js';
-import { type Edit, wrap } from '../../src/core/edits.js';
-import type { Report, Rule } from '../../src/core/rule.js';
+import { type Edit, wrap } from '../../src/edit/edits.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
 import {
   accessOn,
   assignedTo,
@@ -13,9 +12,9 @@ import {
   keyOf,
   outermost,
   takesAnyExpression,
-} from '../../src/core/syntax.js';
-import { referencesTo } from '../../src/trace/scope.js';
-import { findSdk } from '../../src/trace/values.js';
+} from '../../src/syntax/nodes.js';
+import { referencesTo } from '../../src/syntax/scope.js';
+import { findSdk, guardsAt } from '../../src/trace/index.js';
 
 const READ = /^(CallToolResult|ToolResultContent|Handler\d\(\)|Client\.request\(\))\.structuredContent$/;
 const TAKES_ANYTHING = /^(expect|JSON\.stringify|console\.\w+|assert(\.\w+)?|String|Boolean)$|\.(safeP|p)arse$/;

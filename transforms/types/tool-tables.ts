@@ -1,19 +1,10 @@
 import { ts } from 'ts-morph';
-import { bySource } from '../../src/analysis/handlers.js';
-import { builtInto, hasContextualType, isConstAssertion } from '../../src/analysis/literal-types.js';
-import {
-  type Change,
-  castOfResult,
-  castTo,
-  handlerResults,
-  type Result,
-  returnTypeOf,
-  typedAt,
-} from '../../src/analysis/results.js';
-import { replace, wrap } from '../../src/core/edits.js';
-import type { FileContext } from '../../src/core/file-context.js';
-import type { Report, Rule } from '../../src/core/rule.js';
-import { type Source, sourceOf } from '../../src/core/source.js';
+import { replace, wrap } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Report, Rule } from '../../src/rule/rule.js';
+import type { Subproject } from '../../src/rule/subproject.js';
+import { TOOL_KEYS } from '../../src/sdk/protocol.js';
+import { builtInto, hasContextualType, isConstAssertion } from '../../src/syntax/literal-types.js';
 import {
   descendants,
   functionReturning,
@@ -24,11 +15,11 @@ import {
   propertyValue,
   returnedBy,
   unwrap,
-} from '../../src/core/syntax.js';
-import type { Unit } from '../../src/core/unit.js';
-import { TOOL_KEYS } from '../../src/sdk/protocol.js';
-import type { Tracer } from '../../src/trace/tracer.js';
-import { nodesOf } from '../../src/trace/values.js';
+} from '../../src/syntax/nodes.js';
+import { type Source, sourceOf } from '../../src/syntax/source.js';
+import { nodesOf, type Tracer } from '../../src/trace/index.js';
+import { bySource } from '../handlers/handlers.js';
+import { type Change, castOfResult, castTo, handlerResults, type Result, returnTypeOf, typedAt } from './results.js';
 
 const SCHEMA_KEYS = ['inputSchema', 'outputSchema'];
 
@@ -115,11 +106,11 @@ function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change
   return [...changes, ...copyOfFrozenTable(trace, result), ...(isLoose ? castOfResult(result, 'ListToolsResult') : [])];
 }
 
-function retypings(unit: Unit): Map<Source, Change[]> {
-  const { list, inline } = unit.sharedFact(handlerResults);
+function retypings(subproject: Subproject): Map<Source, Change[]> {
+  const { list, inline } = subproject.sharedFact(handlerResults);
   const changes = list
     .filter(({ method }) => method === 'tools/list')
-    .flatMap((result) => changesFor(unit.trace, result, inline));
+    .flatMap((result) => changesFor(subproject.trace, result, inline));
   return bySource(new Map(changes), ([node]) => node);
 }
 
@@ -128,9 +119,9 @@ export const toolTables: Rule = {
   summary: 'Give the tool list of a low-level server its type',
   details: `v2 holds the result of \`tools/list\` to its type, where \`type: 'object'\` must not widen to \`string\`. A table gets the type \`Tool[]\`
 where it is declared. A schema that is computed, or that sits beside keys of the project's own, gets a cast.`,
-  alsoVisits: (unit) => unit.sharedFact(retypings).keys(),
+  alsoVisits: (subproject) => subproject.sharedFact(retypings).keys(),
   *check(file): Iterable<Report> {
-    for (const [at, retype] of file.unit.sharedFact(retypings).get(file.source) ?? [])
+    for (const [at, retype] of file.subproject.sharedFact(retypings).get(file.source) ?? [])
       yield { at, message: 'v2 checks the type of a tool list', fix: [retype(file)] };
   },
 };

@@ -1,4 +1,4 @@
-import { count } from '../../report/outcome.js';
+import { count } from '../../report/run-result.js';
 import { changesBetween, fieldOf } from '../json.js';
 import type { Findings } from '../result.js';
 import type { Tolerance } from '../schema/variants.js';

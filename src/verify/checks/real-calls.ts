@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { UsageError } from '../../core/usage-error.js';
-import { count } from '../../report/outcome.js';
+import { UsageError } from '../../plan/usage-error.js';
+import { count } from '../../report/run-result.js';
 import type { Call, Reply } from '../../runtime/messages.js';
 import { changesBetween, isObject, type JsonObject, listOr, mapStrings, objectOr } from '../json.js';
 import { readText } from '../project/packages.js';

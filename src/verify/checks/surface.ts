@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { count } from '../../report/outcome.js';
+import { count } from '../../report/run-result.js';
 import { type Call, INITIALIZE } from '../../runtime/messages.js';
 import { type Change, changesBetween, isObject, type JsonObject, listOr, objectOr } from '../json.js';
 import type { Findings } from '../result.js';

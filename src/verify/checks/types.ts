@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { count } from '../../report/outcome.js';
+import { count } from '../../report/run-result.js';
 import { runTool } from '../../runtime/process-group.js';
 import { inOrder } from '../failure.js';
 import { objectOr } from '../json.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { UsageError } from '../../core/usage-error.js';
+import { UsageError } from '../../plan/usage-error.js';
 import { importTargets, sourceOf } from './build-output.js';
 import { declaredIn, isInside, ownerOf, type Package, V1_PACKAGE, V2_PACKAGE } from './packages.js';
 import type { Copy } from './scratch.js';

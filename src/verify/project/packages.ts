@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { UsageError } from '../../core/usage-error.js';
+import { UsageError } from '../../plan/usage-error.js';
 import { foldersUpFrom } from '../../workspace/find-root.js';
 
 type Ranges = Record<string, string>;

@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, posix, relative } from 'node:path';
 import { onExit } from 'signal-exit';
-import type { Plan } from '../../core/plan.js';
-import { UsageError } from '../../core/usage-error.js';
+import type { Plan } from '../../plan/plan.js';
+import { UsageError } from '../../plan/usage-error.js';
 import { listFiles } from '../../workspace/list-files.js';
 import { type Package, packagesIn } from './packages.js';
 

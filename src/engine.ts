@@ -1,5 +1,0 @@
-// Everything that needs the compiler. Front ends load this bundle only when they have work for it.
-
-export { rules } from '../transforms/index.js';
-export { planMigration } from './planner/plan-migration.js';
-export { loadWorkspace, Workspace, type WorkspaceOptions } from './workspace/workspace.js';

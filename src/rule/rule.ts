@@ -1,0 +1,89 @@
+import type { ts } from 'ts-morph';
+import type { Edit, Span } from '../edit/edits.js';
+import type { Binding, ImportList } from '../edit/import-lists.js';
+import type { PlanOptions } from '../plan/plan.js';
+import type { Source } from '../syntax/source.js';
+import type { FileContext } from './file-context.js';
+import type { Subproject } from './subproject.js';
+
+/** One place that a rule has something to say about. With no fix, it is left to do unless it is a notice. */
+export interface Report {
+  at: ts.Node | Span;
+  /** The cause, in words that are the same for every place that has it. */
+  message: string;
+  /** A stable id of the cause, for a rule that has several. */
+  cause?: string;
+  /** Applied whole or not at all. */
+  fix?: Edit[];
+  /** What to write. */
+  advice?: string;
+  notice?: boolean;
+  /** The code would break on v2, so it stays on v1 with everything that shares SDK objects with it. */
+  blocks?: boolean;
+  /** Edits that fix this place alone while the file is still on v1. */
+  quickFix?: Edit[];
+  /** The new contents of an import list, which the import writer prints. */
+  moves?: [ImportList, Binding[]];
+}
+
+export interface PackageReport extends Report {
+  path: string;
+  at: Span;
+}
+
+export interface NodeReport extends Report {
+  at: ts.Node;
+}
+
+/** What a rule gets that changes several files at once. They are on v2 already, and no other rule edits them meanwhile. */
+export interface ConversionContext {
+  subproject: Subproject;
+  fileOf(node: ts.Node): FileContext;
+  /** Files that did not compile after an earlier try, with the compiler's message. A change to one has to be given up. */
+  rejected: ReadonlyMap<string, string>;
+}
+
+/** Made in all its files or in none. Imports, helpers and generated modules are added as for any other fix. */
+export interface Conversion {
+  /** Their `fix` only marks them as fixed. */
+  reports: NodeReport[];
+  edits: Map<Source, Edit[]>;
+}
+
+/** The project as the rules on source files leave it. */
+export interface MigratedProject {
+  /** The packages that use the SDK and do not stay on v1 as a whole. */
+  subprojects: Subproject[];
+  textOf(path: string): string;
+  /** The JavaScript and TypeScript files of a package, new ones included. */
+  filesOf(subproject: Subproject): string[];
+  /** The new files that a file now imports. */
+  needsOf(path: string): string[];
+  /** Whether the report already explains why the file is not done. */
+  isSettled(path: string): boolean;
+  /** The files that still load v1, with the specifiers by which they do. */
+  v1Left(subproject: Subproject): Map<string, string[]>;
+  /** Whether something in the package could not be moved, so that it needs v1 to stay. */
+  keepsV1(subproject: Subproject): boolean;
+}
+
+export interface Rule {
+  id: string;
+  /** One line, in the imperative. */
+  summary: string;
+  /** What changed in v2 and what the rule does about it, for the docs. */
+  details: string;
+  /** Text that makes a file worth parsing although it does not name the SDK. */
+  trigger?: RegExp;
+  /** The same for test files alone. */
+  triggerInTests?: RegExp;
+  /** Files that the rule has work in although nothing in their text shows it. */
+  alsoVisits?(subproject: Subproject): Iterable<Source>;
+  check?(file: FileContext): Iterable<Report>;
+  /** Whether `convert` may have work in a subproject, judged by the text of a file of it that is no test. */
+  mayConvert?(text: string, options: PlanOptions): boolean;
+  /** For changes that span files. It gets a pass of its own, on the text that the passes before it leave. */
+  convert?(context: ConversionContext): Conversion;
+  /** For manifests and other files around the code. Runs once all sources are done. */
+  checkProject?(migrated: MigratedProject): Iterable<PackageReport>;
+}

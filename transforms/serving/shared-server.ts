@@ -1,0 +1,83 @@
+import type { ts } from 'ts-morph';
+import type { Rule } from '../../src/rule/rule.js';
+import { isSelected } from '../../src/rule/selection.js';
+import { lateChanges } from './blockers.js';
+import { connectionsOf, HTTP_TRANSPORT, isSessionless } from './connections.js';
+import { Conversions } from './conversions.js';
+import { Factories } from './factories.js';
+import { canGoStateless } from './go-stateless.js';
+import { buildServerAt, companionsOf, serveEachRequest } from './per-request.js';
+import { replacePromise } from './promises.js';
+import { refuseFor } from './refusal.js';
+import { sharedServerIn, sharesTransport } from './sharing.js';
+import { objectionsTo } from './soundness.js';
+import { byServer, type Served } from './trail.js';
+
+const ONE_SERVER = 'One server is connected for every request or session, and v2 refuses all but the first';
+const ONE_TRANSPORT = 'One transport with no sessions is given every request, and v2 refuses all but the first';
+
+const IN_THE_WAY =
+  'This keeps mcp-migrate from writing the factory. Change it and run again, or write the factory by hand.';
+
+function convertGroup(conversions: Conversions, group: Served[]): void {
+  const { subproject } = conversions;
+  const servers = new Map<Served, ts.Node>();
+  const transports = group.filter((served) => sharesTransport(subproject, served));
+  for (const served of group) {
+    const shared = transports.includes(served) ? undefined : sharedServerIn(subproject, served);
+    if (shared) servers.set(served, shared);
+  }
+  const broken = [...servers.keys(), ...transports];
+  if (!broken[0]) return;
+  // A transport for each request would only be taken out again.
+  const goesStateless = subproject.options.stateless && isSelected(subproject.options, 'stateless');
+  if (transports.length > 0 && goesStateless && canGoStateless(conversions.done, group)) return;
+
+  const refusals = conversions.tryTo(broken[0].call, (rewrite) => {
+    const trailsOf = (list: Served[]) => list.map(({ trail }) => trail);
+    const factories = new Factories(rewrite, trailsOf(broken), {
+      sparedTrails: trailsOf(group.filter((it) => !broken.includes(it))),
+      lifetime: 'process',
+    });
+    const sites = [...new Set(servers.values())];
+    for (const use of sites.flatMap(companionsOf)) factories.consumed.add(use);
+    for (const served of transports) serveEachRequest(factories, served);
+    for (const site of sites) buildServerAt(factories, site);
+    for (const close of factories.closes) {
+      replacePromise(rewrite, close);
+      if (broken.every((served) => isSessionless(subproject.trace, served))) continue;
+      const advice = 'If shutdown waits for open connections to end, close their transports here.';
+      rewrite.notices.push({
+        at: close,
+        message: 'Each connection has its own server now, so there is none to close here',
+        advice,
+      });
+    }
+    rewrite.dropUnused();
+    refuseFor([...objectionsTo(factories.audit, 'process'), ...lateChanges(subproject, factories.audit)]);
+  });
+
+  for (const served of broken) {
+    const [at, message] = servers.has(served) ? [served.call, ONE_SERVER] : [served.creation, ONE_TRANSPORT];
+    const advice = `Build the server in a function, and make a new one${servers.has(served) ? '' : ' and a new transport'} for each. Keep state and start-up work outside that function.`;
+    conversions.report(refusals.length > 0 ? { at, message, advice } : { at, message, fix: [] });
+  }
+  for (const { at, message, advice = IN_THE_WAY } of refusals) conversions.report({ at, message, advice });
+}
+
+export const sharedServer: Rule = {
+  id: 'shared-server',
+  summary: 'Build a server for each request or session, where all shared one',
+  details: `Up to SDK 1.25 one server could be connected again for every request, session or SSE connection, and one transport with no sessions
+could answer every request. v2 compiles such code and then answers 500. The making of the server and its registrations move into a factory,
+whether the server is a variable, an import, a parameter or a field. State and start-up work stay outside, so they are still shared and still run
+once. Where the set-up itself has effects or keeps state, or the server is used elsewhere, nothing changes and the places are reported. A server
+that is connected once is left alone.`,
+  mayConvert: (text) => HTTP_TRANSPORT.test(text),
+  convert(context) {
+    const conversions = new Conversions(context);
+    const { subproject } = conversions;
+    for (const group of byServer(subproject, subproject.fact(connectionsOf))) convertGroup(conversions, group);
+    return conversions.result;
+  },
+};
