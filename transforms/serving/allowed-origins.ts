@@ -6,7 +6,7 @@ import { callOf, propertyOf, propertyValue, unwrap } from '../../src/syntax/node
 import { referencesTo } from '../../src/syntax/scope.js';
 import { isTestPath, type Source } from '../../src/syntax/source.js';
 import { nodesOf } from '../../src/trace/index.js';
-import { corsOrigins } from './cors.js';
+import { corsOrigins } from './find/cors.js';
 
 const NAME = 'createMcpExpressApp';
 /** The values of `host` for which v2 checks the origin, and the host names that it then lets in. */

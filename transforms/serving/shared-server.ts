@@ -1,17 +1,17 @@
 import type { ts } from 'ts-morph';
 import type { Rule } from '../../src/rule/rule.js';
 import { isSelected } from '../../src/rule/selection.js';
-import { lateChanges } from './blockers.js';
-import { connectionsOf, HTTP_TRANSPORT, isSessionless } from './connections.js';
-import { Conversions } from './conversions.js';
-import { Factories } from './factories.js';
-import { canGoStateless } from './go-stateless.js';
-import { buildServerAt, companionsOf, serveEachRequest } from './per-request.js';
-import { replacePromise } from './promises.js';
-import { refuseFor } from './refusal.js';
-import { sharedServerIn, sharesTransport } from './sharing.js';
-import { objectionsTo } from './soundness.js';
-import { byServer, type Served } from './trail.js';
+import { lateChanges } from './audit/blockers.js';
+import { objectionsTo } from './audit/soundness.js';
+import { Factories } from './factory/factories.js';
+import { buildServerAt, companionsOf, serveEachRequest } from './factory/per-request.js';
+import { connectionsOf, HTTP_TRANSPORT, isSessionless } from './find/connections.js';
+import { sharedServerIn, sharesTransport } from './find/sharing.js';
+import { byServer, type Served } from './find/supply-chain.js';
+import { Conversions } from './rewrite/conversions.js';
+import { replacePromise } from './rewrite/promises.js';
+import { refuseFor } from './rewrite/refusal.js';
+import { canGoStateless } from './sessions/go-stateless.js';
 
 const ONE_SERVER = 'One server is connected for every request or session, and v2 refuses all but the first';
 const ONE_TRANSPORT = 'One transport with no sessions is given every request, and v2 refuses all but the first';
@@ -34,9 +34,9 @@ function convertGroup(conversions: Conversions, group: Served[]): void {
   if (transports.length > 0 && goesStateless && canGoStateless(conversions.done, group)) return;
 
   const refusals = conversions.tryTo(broken[0].call, (rewrite) => {
-    const trailsOf = (list: Served[]) => list.map(({ trail }) => trail);
-    const factories = new Factories(rewrite, trailsOf(broken), {
-      sparedTrails: trailsOf(group.filter((it) => !broken.includes(it))),
+    const chainsOf = (list: Served[]) => list.map(({ chain }) => chain);
+    const factories = new Factories(rewrite, chainsOf(broken), {
+      sparedChains: chainsOf(group.filter((it) => !broken.includes(it))),
       lifetime: 'process',
     });
     const sites = [...new Set(servers.values())];

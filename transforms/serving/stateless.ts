@@ -1,9 +1,9 @@
 import type { Rule } from '../../src/rule/rule.js';
-import { connectionsOf, REPLACEABLE_TRANSPORT, transportsOf } from './connections.js';
-import { Conversions } from './conversions.js';
-import { blockersOf, type Findings, goStateless } from './go-stateless.js';
-import { isBehindHandler } from './sharing.js';
-import { byServer } from './trail.js';
+import { connectionsOf, REPLACEABLE_TRANSPORT, transportsOf } from './find/connections.js';
+import { isBehindHandler } from './find/sharing.js';
+import { byServer } from './find/supply-chain.js';
+import { Conversions } from './rewrite/conversions.js';
+import { blockersOf, type Findings, goStateless } from './sessions/go-stateless.js';
 
 const STALE_COMMENT = /session|transport|connect|clos(e|ing)|clean|initiali[sz]|stateless|stateful/i;
 const BY_HAND = 'Build the server in a function, and pass that to `createMcpHandler` or `serveStdio`.';

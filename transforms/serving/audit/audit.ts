@@ -1,0 +1,237 @@
+// Whether the code that builds a server can run again for each request: it must do nothing else, and keep nothing.
+import { ts } from 'ts-morph';
+import {
+  accessedName,
+  callOf,
+  contains,
+  enclosingFunction,
+  type FunctionNode,
+  isAccess,
+  isFunction,
+  isInvocation,
+  loadedSpecifier,
+  outermost,
+  receiverOf,
+  unwrap,
+} from '../../../src/syntax/nodes.js';
+import { isReference } from '../../../src/syntax/scope.js';
+import { type Source, sourceOf } from '../../../src/syntax/source.js';
+import {
+  calleeName,
+  isLog,
+  isMutated,
+  isThis,
+  isWithin,
+  isWritten,
+  MUTATOR,
+  nodesIn,
+  rootOf,
+  targetOf,
+} from '../../../src/syntax/statements.js';
+import { baseClasses, isZod, nodesOf, type Tracer, type Value } from '../../../src/trace/index.js';
+import { isServer } from '../find/connections.js';
+import { declaredVariable, valuesOf, variableGiven, variableOf } from '../find/variables.js';
+
+const CALLS_BACK = /^(forEach|map|flatMap|filter|find|findLast|findIndex|some|every|reduce|sort|toSorted|from|then)$/;
+/** Methods of strings, lists and maps that only read. */
+const READS =
+  /^(at|bind|concat|endsWith|entries|flat|get|has|includes|indexOf|join|keys|localeCompare|match|pad\w+|repeat|replace(All)?|slice|split|startsWith|substring|test|to(LowerCase|UpperCase|String|Fixed|Reversed)|trim\w*|values|charAt)$/;
+const COPIES = /^(structuredClone|parse|from|fromEntries|create|slice|concat|map|filter)$/;
+const PURE_GLOBAL =
+  /^\.((Object|JSON|Array|String|Number|Boolean|Symbol|RegExp|URL|URLSearchParams|Map|Set|WeakMap|WeakSet|Buffer|Intl|\w*Error)\b|Math\.(?!random)|Promise\.(all|resolve)|structuredClone|parse(Int|Float)|isNaN|(en|de)codeURI|process\.cwd)/;
+const PURE_MODULE = /^(node:)?(path|url|os|util|module)$|^zod-to-json-schema$|^(valibot|arktype)$/;
+const READS_FILES = /\.(readFileSync|existsSync|readdirSync|statSync|realpathSync)$/;
+
+export interface Problem {
+  at: ts.Node;
+  kind: 'effect' | 'log' | 'state';
+}
+
+export class Audit {
+  readonly problems: Problem[] = [];
+  /** The files that the build runs code of. */
+  readonly sources = new Set<Source>();
+  /** The servers that it makes. */
+  readonly servers: ts.NewExpression[] = [];
+  mayThrow = false;
+  private readonly roots: ts.Node[] = [];
+  private readonly entered = new Set<ts.Node>();
+  private readonly classes = new Set<ts.ClassLikeDeclaration>();
+  private readonly made: ts.Node[] = [];
+  private readonly variables: ts.NamedDeclaration[] = [];
+
+  constructor(
+    private readonly trace: Tracer,
+    /** Whether a node is sure not to run, because the rewrite drops it. */
+    private readonly isSkipped: (node: ts.Node) => boolean = () => false,
+  ) {}
+
+  /** Follows what evaluating `root` does. */
+  run(root: ts.Node): this {
+    this.roots.push(root);
+    this.sources.add(sourceOf(root));
+    this.visit(root);
+    return this;
+  }
+
+  /** Takes in a variable that is made for each server, without asking how it gets its value. */
+  own(declaration: ts.VariableDeclaration): void {
+    this.variables.push(declaration);
+    const isMade = (it: ts.Node): boolean =>
+      ts.isObjectLiteralExpression(it) || ts.isArrayLiteralExpression(it) || ts.isNewExpression(it);
+    const value = declaration.initializer && unwrap(declaration.initializer);
+    if (value && isMade(value)) this.run(declaration);
+    else this.roots.push(declaration);
+  }
+
+  /** Whether `node` runs while the server is built, and not later in a handler. */
+  isEager(node: ts.Node): boolean {
+    const fn = enclosingFunction(node);
+    if (this.roots.some((root) => contains(root, node) && enclosingFunction(root) === fn)) return true;
+    return fn ? this.entered.has(fn) : isWithin(node, this.classes);
+  }
+
+  /** Whether `node` can run in a callback that the build leaves behind. */
+  isInHandler(node: ts.Node, seen = new Set<ts.Node>()): boolean {
+    const fn = enclosingFunction(node);
+    if (!fn || seen.has(fn) || this.roots.some((root) => contains(root, node) && enclosingFunction(root) === fn))
+      return false;
+    seen.add(fn);
+    const uses = this.trace.uses(fn);
+    const isHandedOver = !this.entered.has(fn) && uses.some((use) => this.isEager(use));
+    return isHandedOver || this.isInHandler(fn, seen) || uses.some((use) => callOf(use) && this.isInHandler(use, seen));
+  }
+
+  /** The places where a handler changes something that the build made, so that it would be lost after each request. */
+  state(): Problem[] {
+    const isLater = (node: ts.Node): boolean => !this.isEager(node) && !this.isSkipped(node);
+    const outlasts = (use: ts.Node, from: ts.Node): boolean =>
+      isLater(use) && enclosingFunction(use) !== enclosingFunction(from);
+    const ofVariables = this.variables.flatMap((variable) =>
+      (declaredVariable(variable)?.references ?? []).filter((it) => outlasts(it, variable) && isWritten(it)),
+    );
+    const ofValues = this.made.flatMap((node) => {
+      const uses = [...this.trace.uses(node), ...(variableGiven(node)?.references ?? [])];
+      return uses.filter((use) => outlasts(use, node) && isMutated(use));
+    });
+    const ofInstances = [...this.classes]
+      .flatMap(nodesIn)
+      .filter((node) => isThis(node) && isLater(node) && isMutated(node))
+      .map((node) => node.parent);
+    return [...new Set([...ofVariables, ...ofValues, ...ofInstances])].map((at) => ({ at, kind: 'state' }));
+  }
+
+  private enter(fn: FunctionNode): void {
+    if (this.entered.has(fn)) return;
+    this.entered.add(fn);
+    this.sources.add(sourceOf(fn));
+    ts.forEachChild(fn, (child) => this.visit(child));
+  }
+
+  private construct(node: ts.ClassLikeDeclaration): void {
+    if (this.classes.has(node)) return;
+    this.classes.add(node);
+    this.sources.add(sourceOf(node));
+    for (const member of node.members) {
+      if (ts.isConstructorDeclaration(member) && isFunction(member)) this.enter(member);
+      else if (ts.isPropertyDeclaration(member) && member.initializer) this.visit(member.initializer);
+    }
+    for (const base of baseClasses(this.trace, node)) {
+      if (base.kind === 'node' && ts.isClassLike(base.node)) this.construct(base.node);
+      else if (base.kind !== 'sdk' && !isPure(base)) this.problems.push({ at: node, kind: 'effect' });
+    }
+  }
+
+  private visit(node: ts.Node): void {
+    if (ts.isFunctionLike(node) || ts.isClassLike(node) || ts.isTypeNode(node)) return;
+    if (this.isSkipped(node) && !this.roots.some((root) => contains(root, node) && this.isSkipped(root))) return;
+    if (ts.isThrowStatement(node)) this.mayThrow = true;
+    if (ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node)) this.variables.push(node);
+    if (this.mayKeepState(node)) this.made.push(node);
+    const target = targetOf(node);
+    if (target && !this.isOwn(target)) this.problems.push({ at: node, kind: 'effect' });
+    // The log of a failure is due each time that it fails.
+    if (isLog(node) && !ts.findAncestor(node, ts.isCatchClause)) this.problems.push({ at: node, kind: 'log' });
+    if (isInvocation(node) && !isLog(node)) this.invoke(node);
+    ts.forEachChild(node, (child) => this.visit(child));
+  }
+
+  private mayKeepState(node: ts.Node): boolean {
+    if (ts.isNewExpression(node)) return !this.trace.sdk(node, /^\w+$/) && !isServer(this.trace, node);
+    if (ts.isCallExpression(node)) return COPIES.test(calleeName(node)) && variableGiven(node) !== undefined;
+    if (!ts.isObjectLiteralExpression(node) && !ts.isArrayLiteralExpression(node)) return false;
+    let outer = outermost(node);
+    while (ts.isPropertyAssignment(outer.parent) || ts.isArrayLiteralExpression(outer.parent))
+      outer = outermost(ts.isPropertyAssignment(outer.parent) ? outer.parent.parent : outer.parent);
+    // What is handed straight to the SDK or to zod is theirs.
+    const callees = isInvocation(outer.parent) ? this.trace.values(outer.parent.expression) : [];
+    return !callees.some((it) => it.kind === 'sdk' || isZod(it));
+  }
+
+  /** Whether a place that is written to belongs to the build. */
+  private isOwn(target: ts.Node, depth = 0): boolean {
+    const root = rootOf(target);
+    if (root !== target && isServer(this.trace, root)) return true;
+    if (isAccess(root)) return this.classes.has(ts.findAncestor(root, ts.isClassLike) as ts.ClassLikeDeclaration);
+    const variable = isReference(root) ? variableOf(root) : undefined;
+    if (!variable) return !ts.isIdentifier(root);
+    const { declaration } = variable;
+    if (!this.isEager(declaration) || this.isSkipped(declaration)) return false;
+    if (root === target && depth === 0) return true;
+    // A parameter or an alias may hold something from outside.
+    if (!ts.isParameter(declaration))
+      return (
+        depth > 4 ||
+        valuesOf(variable).every((value) => ts.isCallExpression(unwrap(value)) || this.isOwn(value, depth + 1))
+      );
+    const origins = this.trace.values(root);
+    return (
+      origins.some((it) => it.kind === 'node' && this.isEager(it.node)) ||
+      this.made.some((it) => this.trace.uses(it).includes(root))
+    );
+  }
+
+  private invoke(call: ts.CallExpression | ts.NewExpression): void {
+    if (call.expression.kind === ts.SyntaxKind.SuperKeyword || loadedSpecifier(call)) return;
+    const name = calleeName(call);
+    const receiver = ts.isCallExpression(call) ? receiverOf(call) : undefined;
+    const isIndirect = receiver !== undefined && /^(call|apply)$/.test(name);
+    const callees = this.trace
+      .values(isIndirect ? receiver : call.expression)
+      .flatMap((it) => (it.kind === 'module' ? this.trace.expand(this.trace.member([it], 'default')) : it))
+      .filter((it) => it.kind !== 'primitive' && it.kind !== 'declared' && !isOverload(it));
+    const functions = nodesOf(callees, isFunction);
+    const classes = nodesOf(callees, ts.isClassLike);
+    for (const fn of functions) this.enter(fn);
+    for (const node of classes) this.construct(node);
+    if (ts.isNewExpression(call) && isServer(this.trace, call)) this.servers.push(call);
+    if (callees.length > 0 && functions.length + classes.length === callees.length) return;
+    if (callees.some((it) => it.kind === 'sdk' || isZod(it)) && name !== 'connect') return;
+
+    const isMethod = accessedName(unwrap(call.expression)) !== undefined;
+    if (isMethod && CALLS_BACK.test(name))
+      for (const argument of call.arguments ?? [])
+        for (const fn of nodesOf(this.trace.values(argument), isFunction)) this.enter(fn);
+    const changed =
+      call.expression.getText() === 'Object.assign' ? call.arguments?.[0] : MUTATOR.test(name) && receiver;
+    // In another package, `get` and `find` may be a route, a request or a query.
+    const isForeign =
+      /^(get|find|bind)$/.test(name) && callees.some((it) => it.kind === 'external' && it.module !== 'global');
+    const isHarmless = changed
+      ? ts.isCallExpression(unwrap(changed)) || this.isOwn(changed, 1)
+      : (callees.length > 0 && callees.every(isPure)) ||
+        (isMethod && (CALLS_BACK.test(name) || READS.test(name)) && !isForeign);
+    if (!isHarmless) this.problems.push({ at: call, kind: 'effect' });
+  }
+}
+
+function isOverload(value: Value): boolean {
+  return value.kind === 'node' && ts.isFunctionLike(value.node) && !isFunction(value.node);
+}
+
+function isPure(value: Value): boolean {
+  if (value.kind !== 'external') return false;
+  if (value.module === 'global') return PURE_GLOBAL.test(value.path);
+  if (value.module === 'axios') return value.path === '.create';
+  return PURE_MODULE.test(value.module) || (/^(node:)?fs$/.test(value.module) && READS_FILES.test(value.path));
+}
