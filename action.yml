@@ -29,6 +29,9 @@ inputs:
   stateless:
     description: Also move the serving code to the 2026-07-28 protocol
     default: "false"
+  typecheck:
+    description: Type-check the plan, and repair the kinds of error that are known
+    default: "true"
   comment:
     description: "Keep one comment on the pull request up to date. Needs `pull-requests: write`"
     default: "false"
@@ -38,6 +41,24 @@ inputs:
   entry:
     description: The file that starts the server, for `verify`, if it is not found
     default: ""
+  against:
+    description: The revision that `verify` compares with. By default the base, if that is on v1 and the head is not
+    default: ""
+  header:
+    description: "`Name: value` for `verify` to send to the server's route, one on each line"
+    default: ""
+  route:
+    description: Where the server serves MCP, for `verify`, if its source does not show it. One path on each line
+    default: ""
+  env-file:
+    description: A file of variables for the server that `verify` starts
+    default: ""
+  test:
+    description: "`true` or a command: `verify` also runs the project's tests before and after"
+    default: "false"
+  build:
+    description: "`true` or a command: `verify` builds each side, and runs what that writes"
+    default: "false"
   check:
     description: Fail if anything would change or is left to do
     default: "false"
@@ -83,14 +104,21 @@ runs:
         INPUT_ZOD: ${{ inputs.zod }}
         INPUT_PARTIAL: ${{ inputs.partial }}
         INPUT_STATELESS: ${{ inputs.stateless }}
+        INPUT_TYPECHECK: ${{ inputs.typecheck }}
         INPUT_VERIFY: ${{ inputs.verify }}
         INPUT_ENTRY: ${{ inputs.entry }}
+        INPUT_AGAINST: ${{ inputs.against }}
+        INPUT_HEADER: ${{ inputs.header }}
+        INPUT_ROUTE: ${{ inputs.route }}
+        INPUT_ENV_FILE: ${{ inputs.env-file }}
+        INPUT_TEST: ${{ inputs.test }}
+        INPUT_BUILD: ${{ inputs.build }}
         INPUT_CHECK: ${{ inputs.check }}
       run: node "$GITHUB_ACTION_PATH/dist/action.cjs" report
 
     - name: Upload the patch
       if: steps.report.outputs.changed == 'true'
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.name }}
         path: ${{ steps.report.outputs.patch }}

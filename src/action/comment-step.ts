@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { workflowCommand } from '../report/github.js';
-import { flagInput, input } from './inputs.js';
+import { flagInput, input, workflowEvent } from './inputs.js';
 
 const PAGE_SIZE = 100;
 
@@ -43,13 +43,12 @@ async function findComment(thread: string, marker: string): Promise<Comment | un
 
 /** Keeps one comment on the pull request up to date. A token that may not comment is no failure. */
 export async function commentStep(): Promise<void> {
-  const { GITHUB_EVENT_PATH, GITHUB_REPOSITORY } = process.env;
-  const number = GITHUB_EVENT_PATH && JSON.parse(readFileSync(GITHUB_EVENT_PATH, 'utf8')).pull_request?.number;
+  const number = workflowEvent().pull_request?.number;
   if (!number) {
     process.stdout.write('This run is not for a pull request, so there is no comment.\n');
     return;
   }
-  const issues = `/repos/${GITHUB_REPOSITORY}/issues`;
+  const issues = `/repos/${process.env.GITHUB_REPOSITORY}/issues`;
   const marker = `<!-- mcp-migrate ${encodeURIComponent(input('name'))} -->`;
   const body = `${marker}\n${readFileSync(input('comment-file'), 'utf8')}`;
   try {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { UsageError } from '../plan/usage-error.js';
 
 /** action.yml hands each input over in the environment, so that no shell ever reads one as code. */
@@ -21,4 +22,20 @@ export function listInput(name: string, separator = /\n/): string[] | undefined 
     .map((item) => item.trim())
     .filter(Boolean);
   return items.length > 0 ? items : undefined;
+}
+
+/** `true` stands for the package's own script. */
+export function commandInput(name: string): string | boolean {
+  return /^(true|false|)$/i.test(input(name)) ? flagInput(name) : input(name);
+}
+
+/** The event that started the workflow, as far as the action reads it. */
+export interface WorkflowEvent {
+  pull_request?: { number: number; base?: { sha: string } };
+  merge_group?: { base_sha: string };
+}
+
+export function workflowEvent(): WorkflowEvent {
+  const path = process.env.GITHUB_EVENT_PATH;
+  return path ? JSON.parse(readFileSync(path, 'utf8')) : {};
 }

@@ -1,27 +1,29 @@
 import { appendFileSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { verifyPlan } from '../cli/verify-command.js';
 import { loadWorkspace, planMigration } from '../planner/engine.js';
 import { render } from '../report/formats.js';
 import { COMMENT_LIMIT, renderMarkdown, SUMMARY_LIMIT } from '../report/markdown.js';
 import { exitCodeOf, findingsWith, isComplete, type RunResult } from '../report/run-result.js';
-import { choiceInput, flagInput, input, listInput } from './inputs.js';
+import { choiceInput, flagInput, listInput } from './inputs.js';
+import { verifyFlags, verifyHead } from './verify-head.js';
 
 /** Plans once, and from that plan writes the summary, the annotations, the patch and the comment's text. */
 export async function reportStep(): Promise<void> {
   const { GITHUB_STEP_SUMMARY, GITHUB_OUTPUT, RUNNER_TEMP } = process.env;
-  const [check, verify, stateless] = [flagInput('check'), flagInput('verify'), flagInput('stateless')];
+  const [check, verify, stateless] = [flagInput('check'), verifyFlags(), flagInput('stateless')];
   const workspace = loadWorkspace({ paths: listInput('paths'), ignore: listInput('ignore') });
-  const plan = planMigration(workspace, {
+  const options = {
     only: listInput('only', /[\s,]/),
     skip: listInput('skip', /[\s,]/),
     zod: choiceInput('zod', ['keep', 'upgrade']),
     partial: flagInput('partial'),
     stateless,
-  });
+    typecheck: choiceInput('typecheck', ['true', 'false']) !== 'false',
+  };
+  const plan = planMigration(workspace, options);
   const run: RunResult = { plan, mode: 'check', cwd: realpathSync('.'), installs: [] };
-  if (verify) run.verification = await verifyPlan(plan, { entry: input('entry') || undefined, stateless });
+  if (verify) run.verification = await verifyHead(plan, { ...verify, stateless });
 
   const folder = mkdtempSync(join(RUNNER_TEMP ?? tmpdir(), 'mcp-migrate-'));
   const [patch, comment] = [join(folder, 'mcp-migrate.patch'), join(folder, 'comment.md')];
@@ -34,7 +36,7 @@ export async function reportStep(): Promise<void> {
     left: findingsWith(plan, 'todo').length,
     patch,
     comment,
-    pending: plan.changes.length > 0 || !isComplete(plan),
+    pending: plan.changes.length > 0 || !isComplete(plan) || Boolean(run.verification?.exitCode),
     failed: Boolean(check ? exitCodeOf(run) : run.verification?.exitCode),
   };
   const lines = Object.entries(outputs).map(([name, value]) => `${name}=${value}\n`);

@@ -17,12 +17,12 @@ export function numberBetween(low: number, high: number): (text: string) => numb
   };
 }
 
-function collectRoute(path: string, earlier: string[] = []): string[] {
+export function collectRoute(path: string, earlier: string[] = []): string[] {
   if (!path.startsWith('/')) throw new InvalidArgumentError('Give a path that begins with a slash, such as /mcp.');
   return [...earlier, path];
 }
 
-function collectHeader(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+export function collectHeader(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value] = /^([\w-]+):\s*([ -~]*)$/.exec(text) ?? [];
   if (name === undefined || value === undefined) throw new InvalidArgumentError('Write it as "Name: value".');
   return { ...earlier, [name.toLowerCase()]: value };
@@ -38,6 +38,15 @@ export function addServerOptions(command: Command): Command {
       `stop the server if one step takes longer (default: ${DEFAULT_TIMEOUT_SECONDS})`,
       numberBetween(1, 86_400),
     );
+}
+
+/** The options that `mcp-migrate --verify` and `verify` share. */
+export function addCheckOptions(command: Command): Command {
+  command
+    .option('--calls <file>', 'also make the calls in this JSON file, with the real handlers')
+    .option('--test [command]', "also run the project's tests in each copy (default: its test script)")
+    .option('--build [command]', 'build each copy, and run what that writes (default: its build script)');
+  return addServerOptions(command);
 }
 
 /** Commander mixes what follows `--` with the other operands, so it is counted off the end. */

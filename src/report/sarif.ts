@@ -1,5 +1,14 @@
 import { posix } from 'node:path';
-import type { ArtifactChange, ArtifactLocation, Fix, Log, Region, Result } from 'sarif';
+import type {
+  ArtifactChange,
+  ArtifactLocation,
+  Fix,
+  Invocation,
+  Log,
+  Region,
+  ReportingDescriptor,
+  Result,
+} from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
 import type { FileChange, Range, Status } from '../plan/plan.js';
 import { patchBase } from './diff.js';
@@ -10,6 +19,8 @@ import { pathFrom, type RunResult } from './run-result.js';
 const LEVELS = { todo: 'error', fixed: 'warning', notice: 'note' } as const satisfies Record<Status, Result.level>;
 const FILE_RULE = { id: 'migrate-file', summary: 'The migration changes or adds this file' };
 const HELD_RULE = { id: 'package-stays-on-v1', summary: 'A package cannot move to v2' };
+/** Code scanning refuses a run that has more. */
+const MOST_RESULTS = 25_000;
 const TOP: Range = { start: { line: 1, column: 1 }, end: { line: 1, column: 1 } };
 
 function regionOf({ start, end }: Range): Region {
@@ -27,6 +38,23 @@ function replacementsOf({ before = '', after, edits }: FileChange): ArtifactChan
     },
     insertedContent: { text: newText },
   }));
+}
+
+function describeRule(id: string, summary: string): ReportingDescriptor {
+  const help = `${summary}. Run \`mcp-migrate\` to apply the fixes. A result at the level "error" has none, and its message says what to write.`;
+  return {
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: `${summary}. This is a step in moving from the MCP TypeScript SDK v1 to v2.` },
+    help: { text: help },
+  };
+}
+
+/** What is left to do comes first, and then what carries a fix. */
+function mostImportant(results: Result[]): Result[] {
+  if (results.length <= MOST_RESULTS) return results;
+  const rankOf = ({ level, fixes }: Result): number => (level === 'error' ? 0 : fixes ? 1 : level === 'note' ? 2 : 3);
+  return results.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MOST_RESULTS);
 }
 
 /** SARIF 2.1.0. A file's edits only work together, so they are one fix, carried by the file's first result. */
@@ -61,10 +89,14 @@ export function renderSarif(run: RunResult, rules: readonly { id: string; summar
     if (heldBack) results.push(resultAt(HELD_RULE.id, 'error', heldBack, posix.join(folder, 'package.json')));
   }
   const summaries = new Map([...rules, FILE_RULE, HELD_RULE].map(({ id, summary }) => [id, summary]));
-  const described = [...new Set(results.map(({ ruleId = '' }) => ruleId))].map((id) => ({
-    id,
-    shortDescription: { text: summaries.get(id) ?? id },
-  }));
+  const kept = mostImportant(results);
+  const ids = new Set(kept.map(({ ruleId = '' }) => ruleId));
+  const described = [...ids].map((id) => describeRule(id, summaries.get(id) ?? id));
+  const text = `${results.length - kept.length} of ${results.length} results are left out, since a run takes no more.`;
+  const cut: Invocation = {
+    executionSuccessful: true,
+    toolExecutionNotifications: [{ level: 'warning', message: { text } }],
+  };
   const log: Log = {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
@@ -72,7 +104,8 @@ export function renderSarif(run: RunResult, rules: readonly { id: string; summar
       {
         tool: { driver: { name: 'mcp-migrate', version: manifest.version, rules: described } },
         columnKind: 'utf16CodeUnits',
-        results,
+        invocations: kept === results ? undefined : [cut],
+        results: kept,
       },
     ],
   };

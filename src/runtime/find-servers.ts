@@ -1,27 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type HostedServer, INITIALIZE } from './messages.js';
+import { type Place, routesIn } from './routes/source-routes.js';
 import { ServerFailure, type ServerProcess } from './server-process.js';
 import { post } from './wire.js';
-
-const USUAL_PATHS = ['/mcp', '/sse', '/api/mcp', '/v1/mcp', '/'];
 
 /** How long an entry that is busy may take to connect a server, before other ways to get one are tried. */
 const GRACE_MS = 5000;
 
 export interface RouteOptions {
-  /** The paths at which an HTTP server serves MCP. Default: the usual ones, and those in URLs that it prints. */
+  /** The paths at which an HTTP server serves MCP. Default: those that its source shows to reach a transport. */
   routes?: string[];
   /** Sent with each request to those paths. */
   headers?: Record<string, string>;
 }
 
 /** One of the entry's own HTTP routes. */
-export interface Route {
+export interface Route extends Place {
   /** Which of the entry's listeners has it. */
   listener: number;
-  path: string;
-  /** Whether it is the HTTP+SSE transport of 2024, which opens with a GET. */
-  isSse: boolean;
 }
 
 export interface Found {
@@ -34,14 +30,15 @@ export function urlOf(host: ServerProcess, { listener, path }: Route): string {
   return `http://127.0.0.1:${host.state.ports[listener]}${path}`;
 }
 
-/** Every place at which the entry might serve MCP, likeliest first. */
+/** The places that the user named, or else those that the source shows to serve MCP. No other may be called. */
 export function candidateRoutes(host: ServerProcess, options: RouteOptions): Route[] {
-  const { stdout, stderr } = host.output;
-  const printed = `${stdout}\n${stderr}`.matchAll(/http:\/\/[^\s/]+((?:\/[\w-]+)*\/(?:mcp|sse))\b/g);
-  const paths = options.routes ?? [...new Set([...[...printed].map((match) => match[1] ?? ''), ...USUAL_PATHS])];
-  return host.state.ports.flatMap((_port, listener) =>
-    [false, true].flatMap((isSse) => paths.map((path) => ({ listener, path, isSse }))),
-  );
+  const { output, launch, state } = host;
+  const urls = `${output.stdout}\n${output.stderr}`.matchAll(/http:\/\/[^\s/]+((?:\/[\w-]+)*\/(?:mcp|sse))\b/g);
+  const printed = [...urls].map((match) => match[1] ?? '');
+  const named =
+    options.routes && [false, true].flatMap((isSse) => options.routes?.map((path) => ({ path, isSse })) ?? []);
+  const places = named ?? routesIn(launch.program(), launch.env, printed, state.ports.length);
+  return state.ports.flatMap((_port, listener) => places.map((place) => ({ ...place, listener })));
 }
 
 /** Opens as a client would, so that the app builds its server. A route that does so never answers. */
@@ -124,10 +121,13 @@ export async function findServers(host: ServerProcess, options: RouteOptions, po
   } finally {
     host.group.ended.then(() => search.finished.abort());
   }
-  const advice =
-    host.state.ports.length > 0
-      ? 'It listens, but no route built a server. Name the path with --route and any token with --header, or name a file that exports a server factory'
-      : 'It neither connects nor exports one. Name another entry; one with the SDK bundled in cannot be used';
+  const routes = host.state.ports.length > 0 ? candidateRoutes(host, options) : undefined;
+  const why = routes?.length
+    ? 'no route built a server'
+    : 'its source does not show which route serves MCP, so none was called';
+  const advice = routes
+    ? `It listens, but ${why}. Name the path with --route and any token with --header, or name a file that exports a server factory`
+    : 'It neither connects nor exports one. Name another entry; one with the SDK bundled in cannot be used';
   const message = ['offers no MCP server', ...search.refusals, advice].join('. ');
-  throw new ServerFailure(message, host.output.stderr, 'not-found');
+  throw new ServerFailure(message, host.output.stderr, 'not-found', routes);
 }

@@ -23,6 +23,8 @@ export interface HostSettings {
   typescript: boolean;
   /** A tsconfig.json under which to compile the project whole, before it runs. */
   compileWith?: string;
+  /** A JSON file that pairs each stand-in for a built file with the source to load in its place. */
+  standIns?: string;
   /** Whether recorders stand in for the real handlers. */
   record: boolean;
   /** Whether to take servers from the entry's transports. If not, the entry serves as it always does. */
@@ -38,7 +40,16 @@ export interface HostedServer {
   serving: Serving;
   /** Whether it came from a factory given to `createMcpHandler` or `serveStdio`. */
   hasFactory: boolean;
+  /** The methods that have a handler, for requests or for notifications. */
+  methods: string[];
 }
+
+/** What a recorder does in a handler's place, beside recording. */
+export type Errand =
+  /** It sends this to the client, as part of the call or apart from it. */
+  | { send: Call; isRelated: boolean }
+  /** It says which of these texts the handler has in the variables around it. */
+  | { lookFor: string[] };
 
 export interface Commands {
   /** Takes servers from what the entry exports or gave to `createMcpHandler`. Returns why each candidate failed. */
@@ -47,6 +58,8 @@ export interface Commands {
   /** Sends the calls in turn over one lasting connection. */
   ask(server: number, calls: Call[]): Promise<Reply[]>;
   useRealHandlers(): Promise<void>;
+  /** Holds for each call from now on. */
+  setErrand(errand?: Errand): Promise<void>;
 }
 
 export type HostEvent =
@@ -76,4 +89,8 @@ export interface Recording {
   starved?: true;
   /** The handler's context says who the caller is. */
   knowsCaller?: true;
+  /** Why the errand's message could not be sent, or got no answer. */
+  unsent?: string;
+  /** What the errand looked for and found. */
+  found?: string[];
 }

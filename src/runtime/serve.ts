@@ -1,13 +1,16 @@
 // A bundle of its own, for `mcp-migrate serve`.
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { getTsconfig } from 'get-tsconfig';
 import { UsageError } from '../plan/usage-error.js';
+import { Project } from '../workspace/project.js';
+import { loadWorkspace, toPosix } from '../workspace/workspace.js';
 import { loadEnvironment } from './environment.js';
 import type { RouteOptions } from './find-servers.js';
 import type { HostedServer } from './messages.js';
+import { Program } from './program.js';
 import { type Launch, ServerFailure } from './server-process.js';
 import { startServers } from './start-servers.js';
 
@@ -28,6 +31,11 @@ export interface Serving {
   ended: Promise<string>;
 }
 
+function programAt(entry: string): Program {
+  const workspace = loadWorkspace({ paths: [dirname(entry)] });
+  return new Program(new Project(workspace), toPosix(relative(workspace.root, entry)));
+}
+
 /** Hosts the entry's servers, with their real handlers, until this process ends. */
 export async function serve(options: ServeOptions): Promise<Serving> {
   const cwd = process.cwd();
@@ -36,13 +44,17 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   }
   const entry = realpathSync(resolve(options.entry));
   const typescript = /\.([cm]?ts|[jt]sx)$/.test(entry);
-  const { variables, hide } = loadEnvironment({ ...options, cwd }, [cwd]);
+  const { variables, hide } = loadEnvironment(
+    { ...options, cwd },
+    readdirSync(cwd).map((name) => resolve(name)),
+  );
   const output = new PassThrough();
   createInterface({ input: output }).on('line', (line) => options.onLine(hide(line)));
   const launch: Launch = {
     entry,
     typescript,
     tsconfig: typescript ? getTsconfig(dirname(entry))?.path : undefined,
+    program: () => programAt(entry),
     record: false,
     capture: true,
     args: options.args,

@@ -1,7 +1,9 @@
 import { EventEmitter, once } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import type { Route } from './find-servers.js';
 import type { Commands, HostEvent, HostSettings } from './messages.js';
 import { type ProcessGroup, startGroup } from './process-group.js';
+import type { Program } from './program.js';
 
 const KEPT_CHARACTERS = 16_000;
 const FLOOD_MEGABYTES = 64;
@@ -9,6 +11,8 @@ const FLOOD_MEGABYTES = 64;
 export interface Launch extends HostSettings {
   /** The tsconfig.json nearest to the entry. */
   tsconfig?: string;
+  /** The source that the entry loads. It is read only when it is needed. */
+  program(): Program;
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
@@ -25,6 +29,8 @@ export class ServerFailure extends Error {
     readonly stderr: string,
     /** `not-found`: it ran without fault, but offered no server that we could reach. */
     readonly reason: 'ended' | 'late' | 'not-found' = 'ended',
+    /** The routes that were tried, if it listens. */
+    readonly routes?: Route[],
   ) {
     super(message);
   }
@@ -46,8 +52,8 @@ export class ServerProcess {
   private lastId = 0;
 
   constructor(readonly launch: Launch) {
-    const { entry, typescript, compileWith, record, capture, args, cwd, env } = launch;
-    const settings: HostSettings = { entry, typescript, compileWith, record, capture };
+    const { entry, typescript, compileWith, standIns, record, capture, args, cwd, env } = launch;
+    const settings: HostSettings = { entry, typescript, compileWith, standIns, record, capture };
     const host = fileURLToPath(new URL('./host.cjs', import.meta.url));
     // Standard input stays open, because a stdio server ends when it closes.
     this.group = startGroup(process.execPath, [host, JSON.stringify(settings), ...args], {

@@ -1,4 +1,5 @@
 // Raw JSON-RPC over HTTP, with no client library and no handshake.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import type { Call, Reply } from './messages.js';
 
@@ -9,12 +10,15 @@ export const MODERN_VERSION = '2026-07-28';
 export interface Endpoint {
   url: string;
   headers?: Record<string, string>;
+  /** How long the body of a request takes to arrive, as on a slow line. */
+  pauseMs?: number;
 }
 
 export interface Exchange {
   /** 0 if there was no answer. */
   status: number;
   hasSession: boolean;
+  sessionId?: string;
   /** The reply that has the request's id. */
   reply?: Reply;
   /** The body, or why there was none. */
@@ -69,15 +73,29 @@ async function readReply(response: Response, id: number): Promise<Pick<Exchange,
   return { text: 'the stream ended with no reply' };
 }
 
+async function* inTwoParts(text: string, pauseMs: number): AsyncGenerator<Buffer> {
+  yield Buffer.from(text.slice(0, 1));
+  await sleep(pauseMs);
+  yield Buffer.from(text.slice(1));
+}
+
 export async function post(endpoint: Endpoint, call: Call, era: Era, signal: AbortSignal): Promise<Exchange> {
   const request = requestFor(call, era);
   const headers = { ...headersFor(call, era), ...endpoint.headers };
-  const body = JSON.stringify(request);
+  const text = JSON.stringify(request);
+  const body = endpoint.pauseMs ? inTwoParts(text, endpoint.pauseMs) : text;
   try {
     // A redirect could lead away from the server under test.
-    const response = await fetch(endpoint.url, { method: 'POST', headers, body, signal, redirect: 'manual' });
-    const hasSession = response.headers.has('mcp-session-id');
-    return { status: response.status, hasSession, ...(await readReply(response, request.id)) };
+    const response = await fetch(endpoint.url, {
+      method: 'POST',
+      headers,
+      body,
+      duplex: 'half',
+      signal,
+      redirect: 'manual',
+    });
+    const sessionId = response.headers.get('mcp-session-id') ?? undefined;
+    return { status: response.status, hasSession: !!sessionId, sessionId, ...(await readReply(response, request.id)) };
   } catch (error) {
     return {
       status: 0,

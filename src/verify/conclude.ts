@@ -2,7 +2,7 @@ import type { CheckFailure } from './failure.js';
 import { mapStrings } from './json.js';
 import type { Findings, Verification } from './result.js';
 
-const ORDER = ['types', 'surface', 'behaviour', 'wire', 'route', 'calls'];
+const ORDER = ['access', 'types', 'surface', 'behaviour', 'wire', 'tests', 'route', 'calls'];
 
 /** Groups "reason\0place" by reason. */
 function groupAccepted(accepted: string[]): string[] {
@@ -36,6 +36,7 @@ export function conclude(
     entry: run.entry,
     sdk: run.sdk,
     checks: findings.map((it) => it.toCheck()).map((check) => ({ ...check, summary: hide(check.summary) })),
+    serving: hidden(findings.flatMap((it) => it.serving)),
     differences: differences.map(({ check, subject, field, before, after, request }) => ({
       check,
       subject: hide(subject),

@@ -1,3 +1,5 @@
+import type { Route } from '../runtime/find-servers.js';
+
 /** Ends the run early. Exit code 1 says that the migrated side is at fault, and 2 that it could not be judged. */
 export class CheckFailure extends Error {
   constructor(
@@ -6,6 +8,8 @@ export class CheckFailure extends Error {
     readonly exitCode: 1 | 2 = 2,
     /** The entry ran, but offered no server, so another is worth trying. */
     readonly isNotFound = false,
+    /** The routes that were tried for one, if it listens. */
+    readonly routes?: Route[],
   ) {
     super(message);
   }

@@ -1,7 +1,7 @@
 import { count } from '../report/run-result.js';
 import type { Call } from '../runtime/messages.js';
 
-export type CheckId = 'types' | 'surface' | 'behaviour' | 'wire' | 'route' | 'calls';
+export type CheckId = 'access' | 'types' | 'surface' | 'behaviour' | 'wire' | 'route' | 'calls' | 'tests';
 
 export interface Check {
   id: CheckId;
@@ -22,6 +22,15 @@ export interface Difference {
   request?: Call;
 }
 
+/** What the project's own serving code offers at one place. */
+export interface OwnServing {
+  /** Such as "route /mcp" or "stdio". */
+  through: string;
+  eras: ('2025' | '2026')[];
+  /** Whether a 2025 client must open a session before it can call anything. */
+  needsSessions: boolean;
+}
+
 export interface Verification {
   /** `works` and `fails` stand for `same` and `differs` where there is no original to compare with. */
   verdict: 'same' | 'differs' | 'works' | 'fails' | 'not-checked';
@@ -31,6 +40,8 @@ export interface Verification {
   /** The major version of the SDK that each side's server ran on. */
   sdk: { before?: 1 | 2; after?: 1 | 2 };
   checks: Check[];
+  /** How the working tree, or the migrated side, serves by itself. Empty where that was not tried. */
+  serving: OwnServing[];
   differences: Difference[];
   /** How often each expected v1 → v2 difference was seen. These fail nothing. */
   expected: Record<string, number>;
@@ -38,7 +49,7 @@ export interface Verification {
   accepted: string[];
   /** The parts of checks that could not be made. */
   notChecked: string[];
-  /** What ended the run early. */
+  /** What ended the run early, or made its tests fail. */
   problem?: { cause: string; stderr: string };
 }
 
@@ -48,6 +59,7 @@ export class Findings {
   readonly expected: string[] = [];
   readonly accepted = new Set<string>();
   readonly notChecked = new Set<string>();
+  readonly serving: OwnServing[] = [];
   /** Set once something has really been compared. */
   passed?: string;
   /** Shown if nothing has. */

@@ -4,12 +4,13 @@ import { type Answers, compareBehaviour, runProbes } from './checks/behaviour.js
 import { type Probe, planProbes } from './checks/probes.js';
 import { isBlank } from './checks/read-surface.js';
 import { checkRealCalls } from './checks/real-calls.js';
-import { checkServing, hasOwnServing } from './checks/serving.js';
+import { checkAccessAlone, checkServing, hasOwnServing } from './checks/serving.js';
 import { checkSurface, compareSurfaces, describeSurfaces } from './checks/surface.js';
 import { compareTrials } from './checks/trials.js';
 import { wireTrials } from './checks/wire.js';
 import { CheckFailure, inOrder } from './failure.js';
 import { type CheckId, Findings, type Verification } from './result.js';
+import { refinementLiterals } from './schema/refinement-literals.js';
 import { type LiveServer, openSession, type Session } from './session.js';
 import type { Side } from './side.js';
 
@@ -20,6 +21,8 @@ export type ModernNeed = 'always' | 'if-converted' | 'never';
 export class ServerChecks {
   readonly findings = new Map<CheckId, Findings>();
   readonly sdk: Verification['sdk'] = {};
+  /** Whether the servers run, but list no tool, prompt or resource. */
+  isBlank = false;
   /** For each server of the original, what it was sent and how it answered. */
   private readonly baselines: { probes: Probe[]; answers: Answers }[] = [];
 
@@ -34,7 +37,7 @@ export class ServerChecks {
   }
 
   async run(): Promise<void> {
-    const [before, after] = await this.openBoth();
+    const [before, after] = await this.openBoth().catch((error) => this.salvage(error));
     Object.assign(this.sdk, { before: before?.servers[0]?.sdk, after: after.servers[0]?.sdk });
     if (before) this.compareProcesses(before, after);
     const known: Call[] = [];
@@ -42,20 +45,20 @@ export class ServerChecks {
       const counterpart = before?.servers[index];
       if (counterpart || !before) known.push(await this.checkServer(counterpart, server));
     }
-    this.of('surface').passed = describeSurfaces(after.servers);
-    if ((before ?? after).servers.every(({ surface }) => isBlank(surface))) {
-      this.of('surface').notChecked.add('the server lists nothing; what a gateway forwards by itself is not seen');
-    }
+    this.isBlank = [before, after].every((it) => !it || it.servers.every(({ surface }) => isBlank(surface)));
+    if (this.isBlank) this.of('surface').skipped = 'the server lists nothing';
+    else this.of('surface').passed = describeSurfaces(after.servers);
     const eras = this.sdk.after === 2 ? 'in both eras' : 'in the 2025 era';
-    this.of('wire').passed = `raw HTTP with no handshake ${eras}, and the official client`;
+    this.of('wire').passed = `as mcp-migrate hosts it: raw HTTP ${eras}, and the official client`;
     const { calls, modern } = this.options;
     const mustBeModern = modern === 'if-converted' ? after.servers.some((it) => it.hasFactory) : modern === 'always';
+    if (calls) after.side.settings.onStep('Making the real calls');
     if (calls) await checkRealCalls(before, after, calls, this.of('calls'));
     // Start-up code may take a lock, so no side runs twice at once.
     await inOrder(before?.side.stop(), after.side.stop());
     if (before) await this.forgiveWhatVaries(before.side);
     if (known[0] && hasOwnServing({ before, after, mustBeModern })) {
-      await checkServing({ before, after, known: known[0], mustBeModern, findings: this.of('route') });
+      await checkServing({ before, after, known: known[0], mustBeModern, of: (id) => this.of(id) });
     }
   }
 
@@ -65,18 +68,28 @@ export class ServerChecks {
     return findings;
   }
 
+  /** An original that lets nobody in shows no server, but it still shows whom the migrated side must keep out. */
+  private async salvage(error: unknown): Promise<never> {
+    const { original, migrated } = this;
+    if (original && error instanceof CheckFailure && error.exitCode === 2 && error.routes?.length) {
+      await inOrder(original.stop(), migrated.stop());
+      await checkAccessAlone(original, migrated, error.routes, this.of('access'));
+    }
+    throw error;
+  }
+
   /** Goes on to the next likely entry for as long as one runs well but offers no server. */
   private async openBoth(attempt = 0): Promise<[Session | undefined, Session]> {
     const { original, migrated } = this;
     try {
       return await inOrder(original && openSession(original), openSession(migrated));
     } catch (error) {
-      const next = migrated.entries.paths[attempt + 1];
-      if (!(error instanceof CheckFailure && error.isNotFound && error.exitCode === 2) || next === undefined)
-        throw error;
+      const next = migrated.entries.candidates[attempt + 1];
+      const isNotFound = error instanceof CheckFailure && error.isNotFound && error.exitCode === 2;
+      if (!isNotFound || error.routes?.length || next === undefined) throw error;
       await inOrder(original?.stop(), migrated.stop());
       migrated.entry = next;
-      if (original) original.entry = original.entries.paths[attempt + 1] ?? next;
+      if (original) original.entry = original.entries.candidates[attempt + 1] ?? next;
       return this.openBoth(attempt + 1);
     }
   }
@@ -106,12 +119,14 @@ export class ServerChecks {
     const reference = before ?? after;
     const failure = before?.surface.handshake.error ?? before?.surface.tools.failure;
     if (failure) throw new CheckFailure(`The original cannot list its tools: ${failure.message}`);
-    const probes = await planProbes(reference, before && after.surface);
+    const programs = this.original ? [this.original.program(), this.migrated.program()] : [];
+    const probes = await planProbes(reference, before && after.surface, refinementLiterals(programs));
+    this.migrated.settings.onStep(`Making ${count(probes.length, 'sample call')}`);
     const [was, is] = await inOrder(before && runProbes(before, probes), runProbes(after, probes));
     if (before && was) {
-      const answers = { server: before, outcomes: was };
+      const answers = { server: before, receptions: was };
       this.baselines.push({ probes, answers });
-      const proven = compareBehaviour(probes, answers, { server: after, outcomes: is }, this.of('behaviour'));
+      const proven = compareBehaviour(probes, answers, { server: after, receptions: is }, this.of('behaviour'));
       compareSurfaces(before, after, proven, this.of('surface'));
     } else {
       checkSurface(after, this.of('surface'));
@@ -138,7 +153,7 @@ export class ServerChecks {
     const varying = new Findings('surface');
     for (const [index, { probes, answers }] of this.baselines.entries()) {
       const server = servers[index] ?? answers.server;
-      compareBehaviour(probes, answers, { server, outcomes: await runProbes(server, probes) }, varying);
+      compareBehaviour(probes, answers, { server, receptions: await runProbes(server, probes) }, varying);
       compareSurfaces(answers.server, server, new Set(), varying);
     }
     await original.stop();

@@ -1,24 +1,29 @@
 // A bundle of its own: it holds the official client, and is loaded only when a server is to be checked.
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Plan } from '../plan/plan.js';
 import { isUsageError, UsageError } from '../plan/usage-error.js';
 import { loadEnvironment } from '../runtime/environment.js';
 import type { RouteOptions } from '../runtime/find-servers.js';
+import { isTestPath } from '../syntax/source.js';
+import { ownerOf } from '../workspace/build-output.js';
 import { findRoot, foldersUpFrom } from '../workspace/find-root.js';
+import type { Project } from '../workspace/project.js';
 import { readCalls } from './checks/real-calls.js';
+import { checkTests } from './checks/tests.js';
 import { checkTypes } from './checks/types.js';
 import { conclude } from './conclude.js';
+import type { Copy } from './copies/copy.js';
+import { type Entries, EntryFinder } from './copies/entry.js';
+import { Scratch } from './copies/scratch.js';
+import { hasScript } from './copies/scripts.js';
 import { CheckFailure } from './failure.js';
-import { type Entries, findEntries, namedEntry } from './project/entry.js';
-import { ownerOf } from './project/packages.js';
-import { type Copy, Scratch } from './project/scratch.js';
 import { Findings, type Verification } from './result.js';
 import { type ModernNeed, ServerChecks } from './run-checks.js';
 import { type RunSettings, Side } from './side.js';
 
-export { renderVerification, type VerificationFormat } from './render.js';
-export type { Check, Difference, Verification } from './result.js';
+export { renderVerification, type VerificationFormat, withoutOutput } from './render.js';
+export type { Check, Difference, OwnServing, Verification } from './result.js';
 
 export interface VerifyOptions extends RouteOptions {
   /** What relative paths start from, and where the server runs. Default: the working directory. */
@@ -38,7 +43,17 @@ export interface VerifyOptions extends RouteOptions {
   stateless?: boolean;
   /** For each step of the server. Default: 30. */
   timeoutSeconds?: number;
+  /** Builds each side in its copy, and runs what that writes. `true` stands for the package's `build` script. */
+  build?: boolean | string;
+  /** Runs the project's tests in each copy. `true` stands for the package's `test` script. */
+  test?: boolean | string;
+  /** Gets a line as each step begins. */
+  onStep?(line: string): void;
 }
+
+const SERVER_CODE = /@modelcontextprotocol\/(sdk\/)?server/;
+const NOTHING_LISTED =
+  'The server lists no tool, prompt or resource, so nothing was checked. If it needs arguments or settings to list them, give them after -- or with --env-file. If it never lists any, check it with --calls or --test';
 
 function inProject(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, '/') || '.';
@@ -57,13 +72,25 @@ function folderToSearch(root: string, cwd: string, plan?: Plan): string {
   return inProject(root, cwd).startsWith('..') ? '.' : inProject(root, cwd);
 }
 
+function hasServerCode({ documents }: Project): boolean {
+  return documents.some(({ path, text }) => !isTestPath(path) && SERVER_CODE.test(text));
+}
+
 function entriesOf(copy: Copy, folder: string, file: string | undefined, options: VerifyOptions): Entries {
-  if (file === undefined) return findEntries(copy, folder);
-  const entries = namedEntry(copy, inProject(copy.source, file));
-  if (entries) return entries;
-  // The migration may have renamed it.
-  if (copy.isRevision) return findEntries(copy, folder);
-  throw new UsageError(`${options.entry} is neither a source file of the project nor built from one`);
+  const { project } = copy;
+  const finder = new EntryFinder(project, !!options.build);
+  const named = file === undefined ? undefined : finder.named(inProject(copy.source, file));
+  if (named) return named;
+  // The migration may have renamed it, so a revision need not have it.
+  if (file !== undefined && !copy.isRevision)
+    throw new UsageError(`${options.entry} is neither a source file of the project nor built from one`);
+  // The program of a client would do its real work if it were started.
+  if (options.test && !hasServerCode(project)) return { owner: ownerOf(project, folder), candidates: [] };
+  const entries = finder.inFolder(folder);
+  if (entries.candidates.length > 0 || options.test) return entries;
+  throw new UsageError(
+    'No server was found from bin, main or the scripts of package.json. Name its file as the entry, or check a client or library with --test',
+  );
 }
 
 /** A plan leaves a server that needs its sessions as it is, and says so. */
@@ -75,7 +102,7 @@ function modernNeed({ stateless, plan }: VerifyOptions): ModernNeed {
 
 /** One run checks one entry, and a plan may change packages that the entry does not use. */
 function noteUncovered(plan: Plan, { copy, packages }: Side, findings?: Findings): void {
-  const changed = plan.changes.flatMap(({ path, kind }) => (kind === 'source' && ownerOf(path, copy.packages)) || []);
+  const changed = plan.changes.flatMap(({ path, kind }) => (kind === 'source' ? ownerOf(copy.project, path) : []));
   const uncovered = [...new Set(changed)].filter((it) => packages.length > 0 && !packages.includes(it));
   if (uncovered.length === 0) return;
   findings?.notChecked.add(`${uncovered.map(({ folder }) => folder).join(', ')}: changed, but not used by this entry`);
@@ -83,7 +110,7 @@ function noteUncovered(plan: Plan, { copy, packages }: Side, findings?: Findings
 
 /**
  * Checks that a migrated server is the same server, or with neither `plan` nor `against` that it starts, lists and
- * answers statelessly. Both sides run in scratch copies: start-up code does run, and handlers only for `calls`.
+ * answers. Both sides run in scratch copies: start-up code does run, and handlers only for `calls` and `test`.
  * Throws a `UsageError` for an option that cannot be used.
  */
 export async function verify(options: VerifyOptions = {}): Promise<Verification> {
@@ -98,8 +125,8 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
       `There is no package.json in ${root} or above it. Name the server's file or folder as the entry`,
     );
   const calls = options.calls === undefined ? undefined : readCalls(resolve(cwd, options.calls), options.calls);
-  const { variables, hide } = loadEnvironment({ ...options, cwd }, [root, cwd]);
   const folder = named && !file ? inProject(root, named) : folderToSearch(root, cwd, plan);
+  options.onStep?.('Copying the project');
   const scratch = Scratch.of(root);
   const finished = new AbortController();
   const sides: Side[] = [];
@@ -110,6 +137,15 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     const before = unplanned ?? (against === undefined ? undefined : scratch.copyRevision('original', against));
     const entries = entriesOf(after, folder, file, options);
     const entriesBefore = before && entriesOf(before, folder, file, options);
+    if (options.test === true && !hasScript(entries.owner, 'test'))
+      throw new UsageError(`${entries.owner.manifestPath} has no test script. Give --test a command`);
+    const copied = [after, before ?? []]
+      .flat()
+      .flatMap((copy) => [...copy.project.workspace.paths, ...copy.ignored].map((path) => join(copy.root, path)));
+    const { variables, hide } = loadEnvironment({ ...options, cwd }, [
+      ...copied,
+      ...readdirSync(cwd).map((name) => join(cwd, name)),
+    ]);
     const temporary = { TMPDIR: scratch.temporary, TMP: scratch.temporary, TEMP: scratch.temporary };
     const settings: RunSettings = {
       routes: options.routes,
@@ -120,21 +156,52 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
       env: { ...process.env, ...temporary },
       serverEnv: { ...variables, ...temporary },
       signal: finished.signal,
+      build: options.build || undefined,
+      test: options.test || undefined,
+      onStep: (line) => finished.signal.aborted || options.onStep?.(line),
     };
     const original = before && entriesBefore && new Side('original', before, entriesBefore, settings);
     const migrated = new Side(original ? 'migrated' : 'alone', after, entries, settings);
     sides.push(...(original ? [original, migrated] : [migrated]));
     const types = new Findings('types');
-    const checks = new ServerChecks(original, migrated, { calls, modern: modernNeed(options) });
     typeCheck = original && checkTypes(original, migrated, types);
     typeCheck?.catch(() => {});
-    const failure = await checks.run().catch(toFailure);
+    const checks = new ServerChecks(original, migrated, { calls, modern: modernNeed(options) });
+    const serverFailure = migrated.entry ? await checks.run().catch(toFailure) : undefined;
+    // A library may have code for servers, and start none.
+    const isLibrary =
+      !!settings.test &&
+      file === undefined &&
+      !!serverFailure?.isNotFound &&
+      serverFailure.exitCode === 2 &&
+      !serverFailure.routes;
+    const hasServer = migrated.entry !== undefined && !isLibrary;
+    const failures = [hasServer && serverFailure];
     // New type errors often explain why the migrated side crashed, so only an original that fails ends the wait.
-    const typeFailure = failure?.exitCode === 2 ? undefined : await typeCheck?.catch(toFailure);
-    const findings = [...(original ? [types] : []), ...checks.findings.values()];
-    if (plan) noteUncovered(plan, migrated, checks.findings.get('surface'));
-    const run = { entry: migrated.entry, sdk: checks.sdk, isComparison: original !== undefined };
-    return conclude(run, findings, failure ?? typeFailure ?? undefined, hide);
+    if (serverFailure?.exitCode !== 2 || settings.test) failures.push(await typeCheck?.catch(toFailure));
+    const findings = [...(original ? [types] : []), ...(hasServer ? checks.findings.values() : [])];
+    if (settings.test) {
+      const tests = new Findings('tests');
+      findings.push(tests);
+      const isOnlyCheck = !hasServer || (checks.isBlank && !checks.findings.get('calls')?.passed);
+      failures.push(
+        await checkTests(original, migrated, settings.test, { findings: tests, isOnlyCheck }).catch(toFailure),
+      );
+    } else if (checks.isBlank && !checks.findings.get('calls')?.passed) {
+      failures.push(new CheckFailure(NOTHING_LISTED));
+    }
+    if (plan)
+      noteUncovered(
+        plan,
+        migrated,
+        findings.find(({ id }) => id === 'surface' || id === 'tests'),
+      );
+    const run = {
+      entry: hasServer ? migrated.entry?.path : undefined,
+      sdk: checks.sdk,
+      isComparison: original !== undefined,
+    };
+    return conclude(run, findings, failures.find(Boolean) || undefined, hide);
   } finally {
     finished.abort();
     await Promise.allSettled([typeCheck, ...sides.flatMap((side) => [side.ready, side.stop()])]);

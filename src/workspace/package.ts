@@ -34,6 +34,15 @@ export function foldersFrom(folder: string): string[] {
   return folder === '.' ? ['.'] : [folder, ...foldersFrom(posix.dirname(folder))];
 }
 
+export function isInside(path: string, folder: string): boolean {
+  return folder === '.' || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** Every dependency, with the range of the section that counts. */
+export function declaredIn(manifest: Manifest): Record<string, string> {
+  return Object.assign({}, ...SECTIONS.toReversed().map((section) => manifest[section]));
+}
+
 /** A folder with a package.json, or a root that has none. */
 export class Package {
   readonly manifestPath: string;

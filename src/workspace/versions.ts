@@ -1,51 +1,23 @@
 // Which version of a dependency a package runs on, and what that dependency needs in turn.
-import { posix } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import minVersion from 'semver/ranges/min-version.js';
 import validRange from 'semver/ranges/valid.js';
 import { catalogEntry } from './catalogs.js';
-import { foldersFrom, type Manifest, type Package } from './package.js';
+import { escapeRegExp, lockedVersion, npmLockEntry, textLockEntries, versionIn } from './lockfiles.js';
+import type { Package } from './package.js';
 import type { Workspace } from './workspace.js';
 
-const TEXT_LOCKFILES = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
-const npmLocks = new WeakMap<object, Record<string, Manifest>>();
+export { escapeRegExp };
 
-export function escapeRegExp(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-}
-
-function npmLockEntry(workspace: Workspace, pkg: Package, name: string): Manifest | undefined {
-  for (const lockFolder of foldersFrom(pkg.folder)) {
-    const lock = workspace.read(posix.join(lockFolder, 'package-lock.json'));
-    if (!lock) continue;
-    if (!npmLocks.has(lock)) {
-      try {
-        npmLocks.set(lock, JSON.parse(lock.text.trimStart()).packages ?? {});
-      } catch {
-        // A lockfile in the middle of a merge says nothing, and the range still does.
-        npmLocks.set(lock, {});
-      }
-    }
-    const folders = foldersFrom(posix.relative(`/${lockFolder}`, `/${pkg.folder}`) || '.');
-    return folders.map((folder) => npmLocks.get(lock)?.[posix.join(folder, 'node_modules', name)]).find(Boolean);
-  }
-  return undefined;
-}
-
-/** The entries for a package in a pnpm, yarn or bun lockfile: each starts with `name@` and goes on while indented. */
-function textLockEntries(workspace: Workspace, pkg: Package, name: string): string[] {
-  const paths = foldersFrom(pkg.folder).flatMap((folder) => TEXT_LOCKFILES.map((file) => posix.join(folder, file)));
-  const text = paths.map((path) => workspace.read(path)).find(Boolean)?.text ?? '';
-  const entry = new RegExp(`^( *)(?:"[^"\\n]*": \\[)?['"/]?${escapeRegExp(name)}@.*(?:\\r?\\n\\1 .*)*`, 'gm');
-  return text.match(entry) ?? [];
+/** What a manifest asks for, with a `catalog:` reference replaced by what the catalog says. */
+export function specifierOf(workspace: Workspace, name: string, declared: string): string {
+  return (declared.startsWith('catalog:') && catalogEntry(workspace, declared, name)?.range) || declared;
 }
 
 /** The declared range, read through a catalog or an `npm:` alias. */
 export function rangeOf(workspace: Workspace, pkg: Package, name: string): string | undefined {
   const declared = pkg.declarer(name)?.range(name);
-  const range = declared?.startsWith('catalog:')
-    ? catalogEntry(workspace, declared, name)?.range
-    : declared?.replace(/^npm:.+@/, '');
+  const range = declared === undefined ? undefined : specifierOf(workspace, name, declared).replace(/^npm:.+@/, '');
   return range !== undefined && validRange(range) ? range : undefined;
 }
 
@@ -60,11 +32,9 @@ export function versionOf(workspace: Workspace, pkg: Package, name: string): str
     version !== undefined && (range === undefined || satisfies(version, range, { includePrerelease: true }));
   const installed = pkg.installed(name)?.version;
   if (fits(installed)) return installed;
-  const byNpm = npmLockEntry(workspace, pkg, name)?.version;
-  if (fits(byNpm)) return byNpm;
-  const locked = textLockEntries(workspace, pkg, name).map(
-    (entry) => (/^ +version:? "?(\d[^"\s]*)/m.exec(entry) ?? /@(\d+\.\d+\.\d+[\w.-]*)/.exec(entry))?.[1],
-  );
+  const own = lockedVersion(workspace, pkg, name, range === undefined ? [] : [range]);
+  if (fits(own)) return own;
+  const locked = textLockEntries(workspace, pkg, name).map(versionIn);
   const floor = floorOf(range);
   // `*` and `latest` stand for the newest release.
   return locked.find(fits) ?? (floor === '0.0.0' ? undefined : floor);

@@ -7,8 +7,9 @@ import { createFolder, ENV, REPOSITORY } from '../front-ends/projects.js';
 const action = parse(readFileSync(join(REPOSITORY, 'action.yml'), 'utf8'));
 
 /** Runs the steps of action.yml as GitHub's runner would, for the expressions that the file uses. */
-export async function runAction(workspace: string, given: Record<string, string>, apiUrl: string) {
-  const temp = createFolder({ 'event.json': '{"pull_request":{"number":7}}', 'summary.md': '' });
+export async function runAction(workspace: string, given: Record<string, string>, apiUrl: string, base?: string) {
+  const event = JSON.stringify({ pull_request: { number: 7, base: base && { sha: base } } });
+  const temp = createFolder({ 'event.json': event, 'summary.md': '' });
   const context = { github: { token: 'the-token' }, inputs: {}, steps: {} };
   const lookUp = (path: string) => path.split('.').reduce((value, key) => value[key], context);
   const expand = (text: string) => text.replace(/\$\{\{ (\S+) \}\}/g, (_, path) => lookUp(path));

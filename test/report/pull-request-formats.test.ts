@@ -86,6 +86,16 @@ describe('sarif', () => {
     expect(validate.errors).toBeNull();
   });
 
+  test('describes each rule, and keeps the 25,000 results that matter most', () => {
+    const findings = [...Array(25_000).fill(fixed), finding({ status: 'todo' })];
+    const [run] = JSON.parse(renderSarif(outcomeOf({ changes, findings }), [{ id: 'demo', summary: 'Do it' }])).runs;
+    expect(run.results).toHaveLength(25_000);
+    expect(run.results.slice(0, 3).map(({ level, fixes }) => fixes?.length ?? level)).toEqual(['error', 1, 1]);
+    expect(run.invocations[0].toolExecutionNotifications[0].message.text).toContain('2 of 25002');
+    const text = { text: expect.stringContaining('Do it') };
+    expect(run.tool.driver.rules[0]).toMatchObject({ id: 'demo', fullDescription: text, help: text });
+  });
+
   test('carries fixes that add up to the plan', () => {
     const { results } = JSON.parse(renderSarif(outcomeOf(plan), [])).runs[0];
     const fixes = results.flatMap((result) => result.fixes ?? []).flatMap((fix) => fix.artifactChanges);

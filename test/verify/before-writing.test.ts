@@ -27,6 +27,7 @@ test.concurrent('--verify writes a migration that is the same', async () => {
 test.concurrent.for([
   ['differs', telling, 1, 'tool echo: description'],
   ['cannot be checked', `${server}throw new Error('no database');`, 2, 'no database'],
+  ['lists nothing', edit(server, 'server.tool(', 'if (process.env.UNSET) server.tool('), 2, 'nothing was checked'],
 ] as const)('--verify writes nothing if the server %s', async ([, text, exitCode, cause]) => {
   const project = committed(text);
   const { status, stdout } = await project.run('--verify');

@@ -97,6 +97,32 @@ test('a low-level server is compared on every page, and its handlers are reporte
   ]);
 });
 
+test('a method that has lost its handler is named', async () => {
+  const handled = `import { SubscribeRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+    ${edit(before, 'await server', 'server.server.setRequestHandler(SubscribeRequestSchema, () => ({}));\nawait server')}`;
+  expect((await Project.migrated(handled, after).compare()).differences).toMatchObject([
+    { subject: 'method resources/subscribe', field: 'has a handler', before: true, after: false },
+  ]);
+});
+
+test('a refinement is fed the values that it is there to refuse', async () => {
+  const withTool = (server: string, refined: boolean) => {
+    const refine = (test: string) => (refined ? `.refine(${test}, 'Not allowed')` : '');
+    const shape = `{
+      path: z.string()${refine("(it) => !it.includes('..')")},
+      user: z.string()${refine('isFree')},
+      query: z.string()${refine('(it) => !/drop\\s+table/.test(it)')},
+      port: z.number()${refine('(it) => it !== 22')},
+    }`;
+    const tool = `server.registerTool('open', { inputSchema: z.object(${shape}) }, () => {});`;
+    return `const TAKEN = ['root'];\nconst isFree = (it) => !TAKEN.includes(it);\n${edit(server, 'await server', `${tool}\nawait server`)}`;
+  };
+  const { differences } = await Project.migrated(withTool(before, true), withTool(after, false)).compare();
+  expect(differences.map(({ field, after }) => [field, after])).toEqual(
+    ['path', 'user', 'query', 'port'].map((field) => [field, 'accepted']),
+  );
+});
+
 test('text, Markdown and JSON show the same difference, and text stays text', async () => {
   const project = Project.migrated(before, edit(after, 'Finds goods', 'a|b `c` \\u001b[31m'));
   const [text, markdown] = await Promise.all(

@@ -123,7 +123,10 @@ test.concurrent('code that still imports v1 is caught when only the manifest has
 test.concurrent('with no original, a server must start, list and answer', async () => {
   const project = new Project({ 'package.json': manifest(ON_V2), 'server.mjs': after });
   const working = await project.verify();
-  expect([working.verdict, statuses(working)]).toEqual(['works', { surface: 'passed', wire: 'passed' }]);
+  expect([working.verdict, statuses(working)]).toEqual([
+    'works',
+    { surface: 'passed', wire: 'passed', route: 'passed' },
+  ]);
   project.write({ 'server.mjs': edit(after, 'z.iso.date()', 'z.date()') });
   expect(await project.verify()).toMatchObject({
     verdict: 'fails',

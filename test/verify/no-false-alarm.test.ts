@@ -53,7 +53,7 @@ test.concurrent('values that vary by run or by folder are no difference, and the
 test.concurrent('a handler that no sample reaches is reported as not checked', async () => {
   const result = await compare(
     'zod3',
-    "tool('locked', z.object({ word: z.string().refine((it) => it === 'sesame') }));",
+    "tool('locked', z.object({ word: z.string().refine((it) => btoa(it) === 'c2VzYW1l') }));",
   );
   expect(statuses(result).behaviour).toBe('not-checked');
   expect(result.notChecked).toEqual([expect.stringMatching(/tool locked .* accepted none/)]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { edit, fixture, manifest, ON_V2, Project, statuses } from './project.js';
+import { edit, fixture, manifest, ON_V1, ON_V2, Project, statuses } from './project.js';
 
 const [v1, v2, stateless] = ['http-v1.mjs', 'http-v2.mjs', 'http-stateless.mjs'].map(fixture);
 const sharedServer = edit(
@@ -86,7 +86,7 @@ test.concurrent('a route behind a token needs --header, and losing the guard is 
   const header = ['--header', 'Authorization: Bearer open-sesame'];
   expect((await project.compare(...header, '--stateless')).verdict).toBe('same');
   const { differences } = await project.write({ 'server.mjs': stateless }).compare(...header);
-  expect(differences).toMatchObject([{ field: 'refusing a request with no credentials', after: 'HTTP 200' }]);
+  expect(differences[0]).toMatchObject({ check: 'access', before: 'refused 401', after: 'served' });
 });
 
 test.concurrent('a caller whom the handler no longer sees is caught', async () => {
@@ -99,11 +99,49 @@ test.concurrent('a caller whom the handler no longer sees is caught', async () =
   ]);
 });
 
-test.concurrent('an unusual path is named with --route', async () => {
-  const project = Project.migrated(edit(v1, "'/mcp'", "'/rpc'"), edit(v2, "'/mcp'", "'/rpc'"));
+test.concurrent('a path that the source does not show is named with --route', async () => {
+  const moved = (server: string) => edit(server, "'/mcp'", "atob('L3JwYw==')");
+  const project = Project.migrated(moved(v1), moved(v2));
   expect(await project.compare()).toMatchObject({
     exitCode: 2,
     problem: { cause: expect.stringContaining('--route') },
   });
   expect(statuses(await project.compare('--route', '/rpc')).route).toBe('passed');
+});
+
+test.concurrent('no other route is called in search of the one that serves MCP', async () => {
+  const hook = "app.post(['/', '/mcp'], (_, res) => res.end(process.exit(9)));\napp.post('/rpc'";
+  const project = Project.migrated(edit(v1, "app.post('/mcp'", hook), edit(v2, "app.post('/mcp'", hook));
+  expect(await project.compare()).toMatchObject({ verdict: 'same', serving: [{ through: 'route /rpc' }] });
+});
+
+test.concurrent.for([
+  ['http-sessions-v1.mjs', 'Its own route /mcp serves only the 2025 era, and needs sessions.'],
+  ['http-stateless.mjs', 'Its own route /mcp serves the 2025 and 2026-07-28 eras, and needs no sessions.'],
+  ['shop-v2.mjs', 'Its own stdio serves only the 2025 era.'],
+])('with no original, the report says how %s serves', async ([name, line]) => {
+  const project = new Project({ 'package.json': manifest({ ...ON_V1, ...ON_V2 }), 'server.mjs': fixture(name) });
+  expect(await project.run('verify')).toMatchObject({ status: 0, stdout: expect.stringContaining(line) });
+});
+
+test.concurrent('what only a session can carry is compared, if the source sends it', async () => {
+  const sends = `server.server.registerCapabilities({ logging: {}, resources: { subscribe: true } });
+    server.registerTool('later', {}, async () => {
+      await server.server.elicitInput({});
+      await server.server.sendLoggingMessage({});
+      await server.server.sendResourceUpdated({});
+    });
+    return server;`;
+  const [before, lost] = [fixture('http-sessions-v1.mjs'), stateless].map((it) => edit(it, 'return server;', sends));
+  const project = Project.migrated(before, lost);
+  expect((await project.compare()).differences.map(({ field }) => field)).toEqual([
+    'asking a 2025 client for input',
+    'logs to a 2025 client',
+    'resource updates to a 2025 client',
+  ]);
+  const kept = before
+    .replace(/sdk\/server\/mcp.js/, 'server')
+    .replace(/sdk\/server\/streamableHttp.js/, 'node')
+    .replaceAll('StreamableHTTP', 'NodeStreamableHTTP');
+  expect(await project.write({ 'server.mjs': kept }).compare()).toMatchObject({ differences: [], verdict: 'same' });
 });

@@ -93,7 +93,7 @@ export class Project {
 
   async verify(...args: string[]) {
     const { status, stdout, stderr } = await this.run('verify', '--format', 'json', ...args);
-    expect(stderr).toBe('');
+    expect(stderr).toMatch(/^(Verifying: .*\n)+$/);
     const result = JSON.parse(stdout);
     expect(result.exitCode).toBe(status);
     return result;

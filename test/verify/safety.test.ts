@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -107,6 +107,59 @@ test.concurrent('no real handler runs, and start-up code writes only to the scra
   expect(readdirSync(project.temporary)).toEqual([]);
 });
 
+test.concurrent('no link, variable or argument leads from a copy to the real files', async () => {
+  const paths =
+    "['ignored/db', 'committed/db', 'file', 'ignored/loop/db', 'own/db', process.env.DATA, process.argv[2]]";
+  const reset = `import fs from 'node:fs';\nfor (const path of ${paths}) fs.writeFileSync(path, fs.readFileSync(path) + '!');\n`;
+  const project = new Project({
+    'package.json': manifest(ON_V1),
+    'server.mjs': reset + before,
+    '.gitignore': 'node_modules\nignored',
+    '../disk/db': 'mine',
+    'data/db': 'mine',
+  });
+  const [disk, data] = [join(project.home, 'disk'), join(project.root, 'data')];
+  const links = { ignored: disk, committed: disk, file: '../disk/db', '../disk/loop': disk, own: data };
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, join(project.root, path));
+  const run = project
+    .commit()
+    .start(['verify', '--against', 'HEAD', '--', join(data, 'db')], { DATA: join(data, 'db') });
+  expect((await run.ended).status).toBe(0);
+  expect([disk, data].map((it) => readFileSync(join(it, 'db'), 'utf8'))).toEqual(['mine', 'mine']);
+});
+
+test.concurrent('secrets from any env file, argument or header are hidden, and Markdown has no output at all', async () => {
+  const project = new Project({
+    'package.json': manifest({ ...ON_V1, '@modelcontextprotocol/sdk': '^1.32.3' }),
+    '.gitignore': 'node_modules\n*.env*',
+    '.env.development': 'A=1\n  \nFIRST=secret-one',
+    'config/local.env': 'SECOND=secret-two',
+    'server.mjs': `console.error('printed secret-one secret-two secret-five', process.argv);\nprocess.exit(1);\n${before}`,
+  }).commit();
+  const rest = ['--header', 'Cookie: id=secret-five; a=b', '--', '--key', 'secret-three', '--url=secret-four'];
+  const { stdout } = await project.run('verify', ...rest);
+  expect(stdout).toContain('printed $FIRST $SECOND $cookie');
+  expect(stdout).not.toContain('secret-');
+  for (const command of [['verify'], ['--verify', '--dry-run']]) {
+    const markdown = await project.run(...command, '--format', 'markdown', ...rest);
+    expect(markdown.stdout).toContain('while starting');
+    expect(markdown.stdout).not.toContain('$FIRST');
+  }
+});
+
+test.concurrent('the next run removes the copy that a killed one left, and nothing else', async () => {
+  const project = new Project({ 'package.json': manifest(ON_V1), 'server.mjs': 'setInterval(() => {}, 1000);' });
+  const { child, output, ended } = project.start(['verify']);
+  await vi.waitFor(() => expect(output.stderr).toContain('Starting server.mjs'), SLOW);
+  child.kill('SIGKILL');
+  await ended;
+  expect(readdirSync(project.temporary)).toHaveLength(1);
+  const inUse = `mcp-migrate-${process.pid}-abcdef`;
+  mkdirSync(join(project.temporary, inUse, 'migrated'), { recursive: true });
+  await project.write({ 'server.mjs': '' }).verify();
+  expect(readdirSync(project.temporary)).toEqual([inUse]);
+});
+
 test.concurrent('--calls runs real handlers and compares what they return', async () => {
   const order = { id: crypto.randomUUID(), day: '2024-01-01', address: { city: 'Bergen' }, count: 2 };
   const calls = [
@@ -130,6 +183,8 @@ test.for([
   [['verify', '--calls', 'server.mjs'], 'server.mjs is not valid JSON'],
   [['verify', 'a.ts', 'b.ts'], 'give one entry'],
   [['--entry', 'server.mjs'], '--entry needs --verify'],
+  [['verify', '--test'], 'package.json has no test script'],
+  [['--test'], '--test needs --verify'],
   [['serve', 'missing.ts'], 'missing.ts is not a file'],
 ] as const)('%j is refused with its cause', async ([args, cause]) => {
   const project = Project.migrated(before, after);

@@ -4,6 +4,9 @@ import { wrapMethod } from './sdk-shapes.js';
 /** The JavaScript for each TypeScript file that was compiled beforehand, by its path. */
 export type Compiled = Map<string, string>;
 
+/** The source to load in place of each built file, by their paths. */
+export type Sources = Map<string, string>;
+
 /** Node takes a package.json that has a byte order mark, and tsx does not. */
 function withoutMark(path: unknown, content: unknown): unknown {
   return typeof content === 'string' && String(path).endsWith('package.json')

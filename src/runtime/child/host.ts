@@ -8,6 +8,7 @@ import { confineChildren, confineListeners } from './confine.js';
 import { interceptSdk } from './intercept.js';
 import { enableTypeScript, loadEntry } from './load-entry.js';
 import { Recorders } from './recorders.js';
+import { wrapMethod } from './sdk-shapes.js';
 import { hostStatelessly } from './stateless-http.js';
 
 const OVERLAP_MS = 60;
@@ -25,7 +26,7 @@ const commands: Commands = {
     if (!capture.hasSeenSdk && process.stdin.listenerCount('data') > 0) tell({ type: 'idle' });
     return adoptExports(capture, exported);
   },
-  host: (port) => hostStatelessly(capture, port),
+  host: (port) => hostStatelessly(capture, port, (server) => recorders.methodsOf(server)),
   async ask(server, calls) {
     const replies: Reply[] = [];
     for (const call of calls) replies.push((await capture.servers[server]?.connection.ask(call)) ?? {});
@@ -33,6 +34,9 @@ const commands: Commands = {
   },
   async useRealHandlers() {
     recorders.isOn = false;
+  },
+  async setErrand(errand) {
+    recorders.errand = errand ?? undefined;
   },
 };
 
@@ -67,9 +71,12 @@ process.on('disconnect', () => process.kill(process.platform === 'win32' ? proce
 // The entry must not take this channel for its own, and it must not hide that the entry has nothing left to do.
 process.send = undefined;
 process.channel?.unref();
-process.once('beforeExit', () => {
+// With its own transport the entry would not run out of work, so its handlers of `beforeExit` must not hear of it.
+wrapMethod(process, 'emit', (_self, event, emit) => {
+  if (event[0] !== 'beforeExit') return emit(...event);
   process.channel?.ref();
   tell({ type: 'idle' });
+  return true;
 });
 
 start().catch((error) => {

@@ -4,19 +4,25 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { foldersUpFrom } from '../../workspace/find-root.js';
 import type { HostSettings } from '../messages.js';
-import { adaptReads, type Compiled } from './adapt-reads.js';
+import { adaptReads, type Compiled, type Sources } from './adapt-reads.js';
 import { compileProject } from './compile-project.js';
+import { wrapMethod } from './sdk-shapes.js';
 
 const loader = Module as unknown as { _load(path: string, parent: null, isMain: boolean): unknown };
 
 /** The build turns each `import()` that it can see into `require`, which cannot load all modules. */
 const importFile = new Function('url', 'return import(url)') as (url: URL) => Promise<unknown>;
 
-export async function enableTypeScript({ entry, compileWith }: HostSettings): Promise<void> {
+export async function enableTypeScript({ entry, compileWith, standIns }: HostSettings): Promise<void> {
   const compiled: Compiled = compileWith ? compileProject(entry, compileWith) : new Map();
+  const sources: Sources = new Map(standIns ? JSON.parse(readFileSync(standIns, 'utf8')) : []);
   // These come first, so that tsx reads through them.
   adaptReads(compiled);
-  register(new URL('./source-hook.cjs', import.meta.url), { data: compiled });
+  wrapMethod(Module, '_resolveFilename', (_self, args, resolve) => {
+    const path = resolve(...args) as string;
+    return sources.get(path) ?? path;
+  });
+  register(new URL('./source-hook.cjs', import.meta.url), { data: { compiled, sources } });
   await importFile(pathToFileURL(createRequire(import.meta.url).resolve('tsx')));
 }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inspect } from 'node:util';
-import { type Call, RECORDING_MARK, type Recording } from '../messages.js';
+import { type Call, type Errand, RECORDING_MARK, type Recording } from '../messages.js';
+import { runErrand, type Visit } from './errands.js';
 import { type AnyFunction, type LowLevelServer, type SdkExports, wrapMethod } from './sdk-shapes.js';
 
 type Answer = (text: string) => unknown;
@@ -48,16 +49,19 @@ function encode(recording: Recording): string {
 /** Stand-ins for the user's handlers, which answer with the arguments that they got. */
 export class Recorders {
   isOn = true;
+  errand?: Errand;
   private isInsideSdk = false;
   private readonly guarded = new WeakSet<AnyFunction>();
   private readonly recordedTools = new WeakMap<LowLevelServer, Set<unknown>>();
+  private readonly completedBySdk = new WeakSet<LowLevelServer>();
 
   /** With a delay, calls that are sent together are sure to overlap. */
   constructor(private readonly delayMs: number) {}
 
   install({ Server, McpServer, ResourceTemplate, completable }: SdkExports): SdkExports {
     for (const name of SDK_DISPATCHERS) {
-      wrapMethod(McpServer?.prototype, name, (_self, args, real) => {
+      wrapMethod<{ server: LowLevelServer }>(McpServer?.prototype, name, ({ server }, args, real) => {
+        if (name === 'setCompletionRequestHandler') this.completedBySdk.add(server);
         const wasInside = this.isInsideSdk;
         this.isInsideSdk = true;
         try {
@@ -75,7 +79,7 @@ export class Recorders {
     wrapMethod<LowLevelServer>(Server?.prototype, 'setRequestHandler', (server, args, real) => {
       const handler = args[1] as AnyFunction;
       if (args.length !== 2 || typeof handler !== 'function' || this.guarded.has(handler)) return real(...args);
-      const guarded = this.guard(handler, this.isInsideSdk ? server : undefined);
+      const guarded = this.guard(handler, server, this.isInsideSdk);
       this.guarded.add(guarded);
       return real(args[0], guarded);
     });
@@ -87,8 +91,17 @@ export class Recorders {
     return completable ? { completable: (schema, complete) => completable(schema, this.completer(complete)) } : {};
   }
 
+  /** Releases of the SDK differ in when they handle completions unasked. Calls show one that is lost. */
+  methodsOf(server: LowLevelServer): string[] {
+    const methods = [...server._requestHandlers.keys(), ...server._notificationHandlers.keys()];
+    return [
+      ...methods.filter((method) => method !== 'completion/complete' || !this.completedBySdk.has(server)),
+      ...(server.fallbackRequestHandler ? ['any other method'] : []),
+    ];
+  }
+
   private register(server: LowLevelServer, method: keyof typeof ANSWERS, args: unknown[], real: AnyFunction): unknown {
-    const standIn = (value: unknown): unknown => this.standIn(value, method);
+    const standIn = (value: unknown): unknown => this.standIn(value, method, server);
     const noteName = (name: unknown): void => {
       if (method === 'tools/call')
         this.recordedTools.set(server, (this.recordedTools.get(server) ?? new Set()).add(name));
@@ -103,7 +116,7 @@ export class Recorders {
     return registered;
   }
 
-  private standIn(handler: unknown, method: keyof typeof ANSWERS): unknown {
+  private standIn(handler: unknown, method: keyof typeof ANSWERS, server: LowLevelServer): unknown {
     if (typeof handler !== 'function') return handler;
     return (...args: unknown[]) => {
       if (!this.isOn) return handler(...args);
@@ -112,7 +125,7 @@ export class Recorders {
       return this.answer(
         ANSWERS[method],
         { received, starved: handler.length > args.length || undefined },
-        args.at(-1),
+        { server, handler, context: args.at(-1) },
       );
     };
   }
@@ -123,18 +136,18 @@ export class Recorders {
   }
 
   /**
-   * Holds back the requests that would reach real code. The SDK's own dispatcher for `owner` may run, but only for a
+   * Holds back the requests that would reach real code. The SDK's own dispatcher may run, but only for a
    * tool that has a stand-in: one registered in another way, such as a task, does not.
    */
-  private guard(handler: AnyFunction, owner?: LowLevelServer): AnyFunction {
+  private guard(handler: AnyFunction, server: LowLevelServer, isDispatcher = false): AnyFunction {
     return (...args) => {
       const { method, params } = (args[0] ?? {}) as Call;
-      const isSafe = owner && (method !== 'tools/call' || this.recordedTools.get(owner)?.has(params?.name));
+      const isSafe = isDispatcher && (method !== 'tools/call' || this.recordedTools.get(server)?.has(params?.name));
       if (!this.isOn || isSafe || !Object.hasOwn(ANSWERS, method)) return handler(...args);
       return this.answer(
         ANSWERS[method as keyof typeof ANSWERS],
         { received: params?.arguments ?? {}, raw: true },
-        args[1],
+        { server, handler, context: args[1] },
       );
     };
   }
@@ -143,16 +156,17 @@ export class Recorders {
     let fallback = server.fallbackRequestHandler;
     Object.defineProperty(server, 'fallbackRequestHandler', {
       configurable: true,
-      get: () => fallback && this.guard(fallback),
+      get: () => fallback && this.guard(fallback, server),
       set: (handler) => {
         fallback = handler;
       },
     });
   }
 
-  private async answer(toResult: Answer, recording: Recording, context: unknown): Promise<unknown> {
-    const { authInfo, http } = (context ?? {}) as { authInfo?: unknown; http?: { authInfo?: unknown } };
+  private async answer(toResult: Answer, recording: Recording, visit: Visit): Promise<unknown> {
+    const { authInfo, http } = (visit.context ?? {}) as { authInfo?: unknown; http?: { authInfo?: unknown } };
     if (this.delayMs > 0) await sleep(this.delayMs);
-    return toResult(encode({ ...recording, knowsCaller: !!(authInfo ?? http?.authInfo) || undefined }));
+    const outcome = this.errand && (await runErrand(this.errand, visit));
+    return toResult(encode({ ...recording, ...outcome, knowsCaller: !!(authInfo ?? http?.authInfo) || undefined }));
   }
 }

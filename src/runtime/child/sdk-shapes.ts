@@ -1,5 +1,6 @@
 // The parts of the project's own SDK that the host touches. They hold for every v1 release and for v2.
 import type { createMcpHandler, Transport } from '@modelcontextprotocol/server';
+import type { Call } from '../messages.js';
 
 export type AnyFunction = (...args: unknown[]) => unknown;
 
@@ -8,6 +9,9 @@ export interface LowLevelServer {
   close(): Promise<void>;
   setRequestHandler: AnyFunction;
   fallbackRequestHandler?: AnyFunction;
+  notification(call: Call, options: object): Promise<void>;
+  _requestHandlers: Map<string, unknown>;
+  _notificationHandlers: Map<string, unknown>;
 }
 
 export interface SdkExports {

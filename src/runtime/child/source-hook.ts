@@ -1,13 +1,20 @@
 // A bundle of its own, since Node runs it on the module loader's thread.
-import type { InitializeHook, LoadHook } from 'node:module';
-import { fileURLToPath } from 'node:url';
-import { adaptReads, type Compiled } from './adapt-reads.js';
+import type { InitializeHook, LoadHook, ResolveHook } from 'node:module';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { adaptReads, type Compiled, type Sources } from './adapt-reads.js';
 
 let compiled: Compiled;
+let sources: Sources;
 
-export const initialize: InitializeHook<Compiled> = (texts) => {
-  compiled = texts;
+export const initialize: InitializeHook<{ compiled: Compiled; sources: Sources }> = (data) => {
+  ({ compiled, sources } = data);
   adaptReads(compiled);
+};
+
+export const resolve: ResolveHook = async (specifier, context, nextResolve) => {
+  const resolved = await nextResolve(specifier, context);
+  const source = resolved.url.startsWith('file:') ? sources.get(fileURLToPath(resolved.url)) : undefined;
+  return source === undefined ? resolved : nextResolve(pathToFileURL(source).href, context);
 };
 
 /** Puts the compiled text in place of a file's own. CommonJS has no source here: it is read later. */

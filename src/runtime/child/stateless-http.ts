@@ -42,7 +42,11 @@ async function factoryFor(captured: Captured, capture: Capture): Promise<McpServ
 }
 
 /** Serves the first server at /mcp, and further ones at /mcp/2 and so on. */
-export async function hostStatelessly(capture: Capture, port: number): Promise<HostedServer[]> {
+export async function hostStatelessly(
+  capture: Capture,
+  port: number,
+  methodsOf: (server: LowLevelServer) => string[],
+): Promise<HostedServer[]> {
   capture.isOpen = false;
   const routes = new Map<string, ReturnType<typeof toNodeHandler>>();
   const pathOf = (index: number): string => (index === 0 ? '/mcp' : `/mcp/${index + 1}`);
@@ -60,10 +64,11 @@ export async function hostStatelessly(capture: Capture, port: number): Promise<H
   listenOnLoopback(http, port);
   await once(http, 'listening');
   const origin = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
-  return capture.servers.map(({ sdk, serving, factory }, index) => ({
+  return capture.servers.map(({ server, sdk, serving, factory }, index) => ({
     url: origin + pathOf(index),
     sdk,
     serving,
     hasFactory: !!factory,
+    methods: methodsOf(server),
   }));
 }

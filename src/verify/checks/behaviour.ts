@@ -3,15 +3,15 @@ import { changesBetween, fieldOf } from '../json.js';
 import type { Findings } from '../result.js';
 import type { Tolerance } from '../schema/variants.js';
 import type { LiveServer } from '../session.js';
-import { type Outcome, outcomeOf, type Probe } from './probes.js';
+import { type Probe, type Reception, receptionOf } from './probes.js';
 import { LIST_NAMES } from './read-surface.js';
 
 const BATCH = 2000;
 
-const isAccepted = (outcome: Outcome): boolean => 'received' in outcome;
+const isAccepted = (reception: Reception): boolean => 'received' in reception;
 
-/** For each accepted difference of zod 4, its name, and whether a pair of outcomes is that and nothing else. */
-const TOLERANCES: Record<Tolerance, { name: string; explains(before: Outcome, after: Outcome): boolean }> = {
+/** For each accepted difference of zod 4, its name, and whether a pair of receptions is that and nothing else. */
+const TOLERANCES: Record<Tolerance, { name: string; explains(before: Reception, after: Reception): boolean }> = {
   'unsafe-integer': {
     name: 'zod 4 rejects integers beyond the safe range',
     explains: (before, after) => isAccepted(before) && !isAccepted(after),
@@ -28,20 +28,20 @@ const TOLERANCES: Record<Tolerance, { name: string; explains(before: Outcome, af
   },
 };
 
-export async function runProbes(server: LiveServer, probes: Probe[]): Promise<Outcome[]> {
-  const outcomes: Outcome[] = [];
+export async function runProbes(server: LiveServer, probes: Probe[]): Promise<Reception[]> {
+  const receptions: Reception[] = [];
   for (let start = 0; start < probes.length; start += BATCH) {
     const requests = probes.slice(start, start + BATCH).map(({ request }) => request);
-    outcomes.push(...(await server.ask('answering sample calls', requests)).map(outcomeOf));
+    receptions.push(...(await server.ask('answering sample calls', requests)).map(receptionOf));
   }
-  return outcomes;
+  return receptions;
 }
 
-function describe(outcome: Outcome): string {
-  return 'rejection' in outcome ? `rejected: ${outcome.rejection.replace(/\s+/g, ' ')}` : 'accepted';
+function describe(reception: Reception): string {
+  return 'rejection' in reception ? `rejected: ${reception.rejection.replace(/\s+/g, ' ')}` : 'accepted';
 }
 
-function compareOutcomes(probe: Probe, before: Outcome, after: Outcome, findings: Findings): void {
+function compareReceptions(probe: Probe, before: Reception, after: Reception, findings: Findings): void {
   const { subject, request } = probe;
   if ('received' in before && 'received' in after) {
     for (const change of changesBetween(before.received, after.received)) {
@@ -79,7 +79,7 @@ function noteSubjects(findings: Findings, subjects: Set<string>, why: string): v
 
 export interface Answers {
   server: LiveServer;
-  outcomes: Outcome[];
+  receptions: Reception[];
 }
 
 /** Returns the subjects whose handlers were reached, and received the same on both sides. */
@@ -92,7 +92,7 @@ export function compareBehaviour(probes: Probe[], before: Answers, after: Answer
     new Set<string>(),
   ];
   for (const [index, probe] of probes.entries()) {
-    const [was, is] = [before.outcomes[index] as Outcome, after.outcomes[index] as Outcome];
+    const [was, is] = [before.receptions[index] as Reception, after.receptions[index] as Reception];
     const { subject, field, request } = probe;
     const isCompletion = request.method === 'completion/complete';
     // That it is no longer listed, or that it refuses a plain call, is all there is to say.
@@ -106,7 +106,7 @@ export function compareBehaviour(probes: Probe[], before: Answers, after: Answer
     if (tolerance?.explains(was, is) && changesBetween(was, is).length > 0) {
       findings.accepted.add(`${tolerance.name}\0${fieldOf(subject, field)}`);
     } else if (!raw.has(subject)) {
-      compareOutcomes(probe, was, is, findings);
+      compareReceptions(probe, was, is, findings);
       if (field === '' && isAccepted(was) && !isAccepted(is)) broken.add(subject);
     }
   }

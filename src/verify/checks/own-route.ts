@@ -2,52 +2,56 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Client, SSEClientTransport, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
-import { candidateRoutes, type Route, urlOf } from '../../runtime/find-servers.js';
-import { type Call, INITIALIZE } from '../../runtime/messages.js';
+import { type Route, urlOf } from '../../runtime/find-servers.js';
+import { type Call, type Errand, INITIALIZE } from '../../runtime/messages.js';
 import type { ServerProcess } from '../../runtime/server-process.js';
-import { type Endpoint, type Era, post, replyIn, requestFor } from '../../runtime/wire.js';
+import { type Endpoint, type Era, replyIn, requestFor } from '../../runtime/wire.js';
 import { objectOr } from '../json.js';
-import type { Session } from '../session.js';
 import type { Side } from '../side.js';
-import { outcomeOf } from './probes.js';
+import { type Reception, receptionOf } from './probes.js';
 import { faultOf, rawTrials, type Trial } from './trials.js';
 import { newClient } from './wire.js';
 
 /** A shared server may send one client's answer to another, so silence here is an outcome and not a hang. */
 const PATIENCE_MS = 10_000;
 
-export const NO_CREDENTIALS = 'refusing a request with no credentials';
-
 function subjectOf({ path, listener }: Route): string {
   return listener === 0 ? `route ${path}` : `route ${path} of listener ${listener + 1}`;
 }
 
-/** The routes that built a server, and an SSE route beside them. If none had to, every place that might serve. */
-export function routesToTry({ host, routes, side }: Session): Route[] {
-  const isLikely = ({ path, isSse }: Route): boolean => (isSse ? path.endsWith('/sse') : routes.length === 0);
-  const others = candidateRoutes(host, side.settings).filter(isLikely);
-  return [
-    ...routes,
-    ...others.filter((it) => !routes.some(({ path, isSse }) => it.path === path && it.isSse === isSse)),
-  ];
+/** One of the project's own routes, on a side that serves as it always does. */
+export interface OpenRoute extends Endpoint {
+  subject: string;
+  isSse: boolean;
+  host: ServerProcess;
+  patienceMs: number;
 }
 
-async function clientTrials(route: Route, endpoint: Endpoint, known: Call, patienceMs: number): Promise<Trial[]> {
+export function limitOf({ patienceMs }: OpenRoute): AbortSignal {
+  return AbortSignal.timeout(patienceMs);
+}
+
+/** Opens a session as a 2025 client does. */
+export async function connect(client: Client, { url, headers, isSse, patienceMs }: OpenRoute): Promise<void> {
+  const Transport = isSse ? SSEClientTransport : StreamableHTTPClientTransport;
+  const transport = new Transport(new URL(url), { requestInit: { headers, redirect: 'manual' } });
+  const late = sleep(patienceMs, undefined, { ref: false }).then(() => Promise.reject(new Error('no answer')));
+  await Promise.race([client.connect(transport), late]);
+}
+
+export async function callWith(client: Client, call: Call, { patienceMs }: OpenRoute): Promise<Reception> {
+  return receptionOf({ result: objectOr(await client.request(call as { method: 'ping' }, { timeout: patienceMs })) });
+}
+
+async function clientTrials(route: OpenRoute, known: Call): Promise<Trial[]> {
   const clients = [newClient(), newClient()] as const;
-  const call = (client: Client): Promise<unknown> =>
-    client.request(known as { method: 'ping' }, { timeout: patienceMs });
+  const call = (client: Client): Promise<Reception> => callWith(client, known, route);
   const callAsCaller = async (client: Client): Promise<void> => {
-    if (!('knowsCaller' in outcomeOf({ result: objectOr(await call(client)) }))) throw new Error('missing');
+    if (!('knowsCaller' in (await call(client)))) throw new Error('missing');
   };
-  const join = async (client: Client): Promise<void> => {
-    const Transport = route.isSse ? SSEClientTransport : StreamableHTTPClientTransport;
-    const transport = new Transport(new URL(endpoint.url), { requestInit: { headers: endpoint.headers } });
-    const late = sleep(patienceMs, undefined, { ref: false }).then(() => Promise.reject(new Error('no answer')));
-    await Promise.race([client.connect(transport), late]);
-    await call(client);
-  };
+  const join = (client: Client): Promise<unknown> => connect(client, route).then(() => call(client));
   const trial = async (name: string, work: () => Promise<unknown>, isSound: boolean): Promise<Trial> => ({
-    subject: subjectOf(route),
+    subject: route.subject,
     name: route.isSse ? `${name} over SSE` : name,
     request: known,
     fault: await faultOf(work),
@@ -65,29 +69,28 @@ async function clientTrials(route: Route, endpoint: Endpoint, known: Call, patie
   }
 }
 
-async function routeTrials(host: ServerProcess, route: Route, side: Side, known: Call): Promise<Trial[]> {
-  const patienceMs = Math.min(PATIENCE_MS, side.settings.timeoutMs);
-  const limit = (): AbortSignal => AbortSignal.timeout(patienceMs);
-  const endpoint = { url: urlOf(host, route), headers: side.settings.headers };
-  const subject = subjectOf(route);
-  if (route.isSse) return clientTrials(route, endpoint, known, patienceMs);
-  const raw = await rawTrials(subject, endpoint, known, '2025', limit);
-  const clients = await clientTrials(route, endpoint, known, patienceMs);
-  const modern = await rawTrials(subject, endpoint, known, '2026', limit);
-  const trials = [...raw, ...clients, ...modern];
-  if (!modern[0]?.fault && !raw[0]?.fault) {
-    const [again] = await rawTrials(subject, endpoint, known, '2025', limit);
-    if (again) trials.push({ ...again, name: 'a 2025 request after a 2026 one', isSound: true });
-  }
-  const { status } = await post({ url: endpoint.url }, INITIALIZE, '2025', limit());
-  const fault = status === 401 || status === 403 ? undefined : `HTTP ${status}`;
-  return [...trials, { subject, name: NO_CREDENTIALS, request: INITIALIZE, fault }];
+/** Two requests and two clients through a route, and requests of the 2026 era. */
+export async function routeTrials(route: OpenRoute, known: Call): Promise<Trial[]> {
+  if (route.isSse) return clientTrials(route, known);
+  const inEra = (era: Era): Promise<Trial[]> => rawTrials(route.subject, route, known, era, () => limitOf(route));
+  const raw = await inEra('2025');
+  const clients = await clientTrials(route, known);
+  const modern = await inEra('2026');
+  const [again] = modern[0]?.fault || raw[0]?.fault ? [] : await inEra('2025');
+  const mixed = again ? [{ ...again, name: 'a 2025 request after a 2026 one', isSound: true }] : [];
+  return [...raw, ...clients, ...modern, ...mixed];
 }
 
-/** Two requests and two clients through each of the project's own routes, and requests of the 2026 era. */
-export async function httpTrials(side: Side, routes: Route[], listeners: number, known: Call): Promise<Trial[]> {
+/** Starts a side as it is, and does `work` on its routes. `exitCode` tells of a server that did not live through it. */
+export async function withOwnRoutes<Result>(
+  side: Side,
+  routes: Route[],
+  work: (routes: OpenRoute[]) => Promise<Result>,
+): Promise<{ result: Result; exitCode: number | null }> {
+  side.step('Calling its own routes');
   const host = side.startAsItIs();
   const { state } = host;
+  const listeners = Math.max(...routes.map(({ listener }) => listener + 1));
   await side.blame(
     host.during(
       'starting to listen',
@@ -95,16 +98,29 @@ export async function httpTrials(side: Side, routes: Route[], listeners: number,
     ),
   );
   await host.until(() => state.isLoaded && state.ports.length >= listeners, 2000);
-  const trials: Trial[] = [];
-  for (const route of routes) trials.push(...(await routeTrials(host, route, side, known)));
+  const common = { host, headers: side.settings.headers, patienceMs: Math.min(PATIENCE_MS, side.settings.timeoutMs) };
+  const result = await work(
+    routes.map((it) => ({ ...common, subject: subjectOf(it), isSse: it.isSse, url: urlOf(host, it) })),
+  );
   const { exitCode } = host.group.child;
-  const crash = exitCode === null ? '' : `; the server exited: ${host.output.stderr.match(/^\w*Error.*/m) ?? exitCode}`;
   await host.stop();
-  return side.withoutRoot(trials.map((trial) => ({ ...trial, fault: trial.fault && trial.fault + crash })));
+  return { result: side.withoutRoot(result), exitCode };
+}
+
+/** Has the recorders run `errand` for as long as `work` takes. A server that has ended fails the work itself. */
+export async function withErrand<Result>(
+  { host }: OpenRoute,
+  errand: Errand,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const set = (it?: Errand): Promise<void> => host.during('answering', host.run('setErrand', it)).catch(() => {});
+  await set(errand);
+  return work().finally(() => set());
 }
 
 /** The first request on stdio fixes the era, so each era gets a process of its own. */
 export async function stdioTrial(side: Side, era: Era): Promise<Trial> {
+  side.step(`Calling its own stdio in the ${era} era`);
   const host = side.startAsItIs();
   const request = era === '2026' ? { method: 'server/discover' } : INITIALIZE;
   const message = requestFor(request, era);

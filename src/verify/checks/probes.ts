@@ -2,6 +2,7 @@
 import { type Call, RECORDING_MARK, type Recording, type Reply } from '../../runtime/messages.js';
 import { isObject, type JsonObject, listOr, objectOr } from '../json.js';
 import { isEmptyObject, type Schema } from '../schema/flatten.js';
+import type { LiteralsFor } from '../schema/refinement-literals.js';
 import { GUISE_COUNT, type Style, sampleOf } from '../schema/samples.js';
 import { type Tolerance, Variator } from '../schema/variants.js';
 import type { LiveServer } from '../session.js';
@@ -19,7 +20,7 @@ export interface Probe {
 }
 
 /** The recording if the call reached its handler, or else why it did not. */
-export type Outcome = Recording | { rejection: string };
+export type Reception = Recording | { rejection: string };
 
 /** A tool or a prompt. */
 interface Callable {
@@ -28,7 +29,7 @@ interface Callable {
   requestWith(args: unknown): Call;
 }
 
-export function outcomeOf({ result = {}, error }: Reply = {}): Outcome {
+export function receptionOf({ result = {}, error }: Reply = {}): Reception {
   const [first] = listOr(result.content ?? result.contents ?? result.messages ?? objectOr(result.completion).values);
   const text = isObject(first) ? (first.text ?? objectOr(first.content).text) : first;
   if (typeof text === 'string' && text.startsWith(RECORDING_MARK)) return JSON.parse(text.slice(RECORDING_MARK.length));
@@ -70,23 +71,26 @@ async function acceptedStyles(server: LiveServer, callables: Callable[]): Promis
     const requests = left.map(({ schema, requestWith }) => requestWith(sampleOf(schema, schema, style)));
     const replies = await server.ask('answering sample calls', requests);
     for (const [index, callable] of left.entries()) {
-      const outcome = outcomeOf(replies[index]);
-      if ('received' in outcome) accepted.set(callable, { ...style, ...outcome });
+      const reception = receptionOf(replies[index]);
+      if ('received' in reception) accepted.set(callable, { ...style, ...reception });
     }
   }
   return accepted;
 }
 
-function callProbes({ subject, schema, requestWith }: Callable, style: Style, withVariants: boolean): Probe[] {
+function callProbes({ subject, schema, requestWith }: Callable, style: Style, literalsFor?: LiteralsFor): Probe[] {
   const valid = sampleOf(schema, schema, style);
   const samples = [valid, sampleOf(schema, schema, { ...style, isMinimal: true })].map((value) => ({
     value,
     field: '',
   }));
-  const variants = withVariants ? new Variator(schema, style).within(schema, valid) : [];
-  const stride = Math.ceil(variants.length / MOST_PER_SUBJECT);
+  const variants = literalsFor ? new Variator(schema, style, literalsFor).within(schema, valid) : [];
+  const stride = Math.ceil(variants.filter((it) => !it.isAimed).length / MOST_PER_SUBJECT);
   const distinct = new Map<string, Probe>();
-  for (const { value, ...variant } of [...samples, ...variants.filter((_, index) => index % stride === 0)]) {
+  for (const { value, ...variant } of [
+    ...samples,
+    ...variants.filter((it, index) => it.isAimed || index % stride === 0),
+  ]) {
     const key = JSON.stringify(value);
     if (isObject(value) && !distinct.has(key)) distinct.set(key, { subject, ...variant, request: requestWith(value) });
   }
@@ -125,12 +129,20 @@ function readAndCompleteProbes({ prompts, resources, resourceTemplates }: Surfac
 }
 
 /** Seeded calls around values that `server` accepts. `other` fills in the schemas that v1 does not list. */
-export async function planProbes(server: LiveServer, other: Surface | undefined): Promise<Probe[]> {
+export async function planProbes(
+  server: LiveServer,
+  other: Surface | undefined,
+  literalsFor: LiteralsFor,
+): Promise<Probe[]> {
   const callables = callablesOf(server.surface, other ?? server.surface);
   const styles = await acceptedStyles(server, callables);
   const calls = callables.flatMap((callable) => {
     const style = styles.get(callable);
-    return callProbes(callable, style ?? { guise: 0, isMinimal: false }, other !== undefined && !style?.raw);
+    return callProbes(
+      callable,
+      style ?? { guise: 0, isMinimal: false },
+      other && !style?.raw ? literalsFor : undefined,
+    );
   });
   return [...calls, ...readAndCompleteProbes(server.surface)];
 }

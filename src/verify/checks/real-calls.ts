@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { UsageError } from '../../plan/usage-error.js';
 import { count } from '../../report/run-result.js';
 import type { Call, Reply } from '../../runtime/messages.js';
 import { changesBetween, isObject, type JsonObject, listOr, mapStrings, objectOr } from '../json.js';
-import { readText } from '../project/packages.js';
 import type { Findings } from '../result.js';
 import type { Session } from '../session.js';
 
@@ -19,7 +18,7 @@ export function readCalls(path: string, shownAs: string): Call[] {
   if (!existsSync(path)) throw new UsageError(`${shownAs} does not exist`);
   let entries: unknown;
   try {
-    entries = JSON.parse(readText(path));
+    entries = JSON.parse(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
     throw new UsageError(`${shownAs} is not valid JSON: ${(error as Error).message}`);
   }

@@ -9,6 +9,9 @@ import type { LiveServer } from '../session.js';
 import { LIST_NAMES, LISTS, type ListName, type Surface } from './read-surface.js';
 
 const SCHEMA_FIELDS = ['inputSchema', 'outputSchema'];
+/** What v2 handles unasked, or for each capability that is declared. */
+const HANDLED_BY_V2 =
+  /^(server\/discover|subscriptions\/listen|logging\/setLevel|tools\/(list|call)|prompts\/(list|get)|resources\/(list|read|templates\/list)|notifications\/(cancelled|progress))$/;
 
 interface Context {
   findings: Findings;
@@ -91,6 +94,14 @@ function compareList(name: ListName, before: Surface, after: Surface, context: C
   }
 }
 
+function compareMethods(before: LiveServer, after: LiveServer, { findings, isCrossing }: Context): void {
+  for (const method of new Set([...before.methods, ...after.methods])) {
+    const [was, is] = [before, after].map(({ methods }) => methods.includes(method));
+    if (was === is || (isCrossing && is && HANDLED_BY_V2.test(method))) continue;
+    findings.differ({ subject: `method ${method}`, field: 'has a handler', before: was, after: is });
+  }
+}
+
 export function compareSurfaces(before: LiveServer, after: LiveServer, proven: Set<string>, findings: Findings): void {
   const context = { findings, proven, isCrossing: before.sdk < after.sdk };
   const identityOf = ({ surface }: LiveServer): JsonObject => {
@@ -99,6 +110,7 @@ export function compareSurfaces(before: LiveServer, after: LiveServer, proven: S
   };
   compareItem('server', identityOf(before), identityOf(after), INITIALIZE, context);
   for (const name of LIST_NAMES) compareList(name, before.surface, after.surface, context);
+  compareMethods(before, after, context);
 }
 
 /** With no original, a list need only come back. */
@@ -114,5 +126,5 @@ export function checkSurface({ surface }: LiveServer, findings: Findings): void 
 export function describeSurfaces(servers: LiveServer[]): string {
   const sizeOf = (name: ListName): number => servers.reduce((sum, { surface }) => sum + surface[name].items.size, 0);
   const lists = LIST_NAMES.filter((name) => name === 'tools' || sizeOf(name) > 0);
-  return `${lists.map((name) => count(sizeOf(name), LISTS[name].noun)).join(', ')}, capabilities and instructions`;
+  return `${lists.map((name) => count(sizeOf(name), LISTS[name].noun)).join(', ')}, capabilities, instructions and methods`;
 }

@@ -2,7 +2,7 @@
 import type { Call } from '../../runtime/messages.js';
 import { type Endpoint, type Era, type Exchange, post } from '../../runtime/wire.js';
 import type { Findings } from '../result.js';
-import { outcomeOf } from './probes.js';
+import { receptionOf } from './probes.js';
 
 const OVERLAPPING = 8;
 
@@ -23,8 +23,8 @@ export function faultIn({ status, reply, hasSession, text }: Exchange, { method 
   if (status !== 200 || !reply) return `HTTP ${status}: ${text.replace(/<[^>]*>|\s+/g, ' ').trim()}`;
   if (hasSession) return 'an answer with Mcp-Session-Id';
   if (reply.error) return `error ${reply.error.code}: ${reply.error.message}`;
-  const outcome = outcomeOf(reply);
-  return method === 'tools/call' && 'rejection' in outcome ? outcome.rejection : undefined;
+  const reception = receptionOf(reply);
+  return method === 'tools/call' && 'rejection' in reception ? reception.rejection : undefined;
 }
 
 /** Two raw requests in turn, then several at once, all with no handshake. `known` is a call that the server accepts. */

@@ -1,11 +1,11 @@
-import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { count } from '../../report/run-result.js';
 import { runTool } from '../../runtime/process-group.js';
+import { findInstalled } from '../../workspace/installed.js';
+import { readJson } from '../../workspace/package.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { inOrder } from '../failure.js';
 import { objectOr } from '../json.js';
-import { readTsconfig } from '../project/build-output.js';
-import { findInstalled, readText } from '../project/packages.js';
 import type { Findings } from '../result.js';
 import type { Side } from '../side.js';
 
@@ -22,24 +22,29 @@ interface TypeFault {
   line: string;
 }
 
+type Listing = { files?: string[]; include?: string[]; references?: { path: string }[] };
+
 type TypeReport = { version: string; faults: TypeFault[] } | { whyNot: string };
 
 /** The tsconfig files of the entry and of the packages that it uses. One that only lists others stands for those. */
 function configsOf(side: Side): string[] {
-  const nearest = [side.entry, ...side.packages.slice(1).map(({ folder }) => folder)].map((it) => side.tsconfigFor(it));
+  const nearest = [
+    side.entry?.source ?? side.entries.owner.manifestPath,
+    ...side.packages.slice(1).map((it) => it.manifestPath),
+  ].map((it) => side.tsconfigFor(it));
   return [...new Set(nearest)].flatMap((path) => {
     if (path === undefined) return [];
-    const { files, include, references } = readTsconfig(side.copy, path) ?? {};
+    const { files, include, references } = readJson<Listing>(side.copy.project.workspace, path) ?? {};
     if (!references || files?.length !== 0 || include?.length) return [path];
     const referenced = references.map((it) => posix.join(posix.dirname(path), it.path));
     return referenced.map((it) => (it.endsWith('.json') ? it : posix.join(it, 'tsconfig.json')));
   });
 }
 
-function parseFaults(output: string, root: string): TypeFault[] {
+function parseFaults(output: string, workspace: Workspace): TypeFault[] {
   const pattern = /^(?:(.+)\((\d+),(\d+)\): )?error (TS\d+): (.*)$/gm;
   return [...output.matchAll(pattern)].map(([, path = '', line = '0', column, code = '', message = '']) => {
-    const source = path && existsSync(join(root, path)) ? readText(join(root, path)).split('\n') : [];
+    const source = workspace.read(path)?.text.split('\n') ?? [];
     return { path, position: `${line}:${column}`, code, message, line: source[Number(line) - 1]?.trim() ?? '' };
   });
 }
@@ -55,9 +60,10 @@ async function typeCheck(side: Side): Promise<TypeReport> {
   const faults: TypeFault[] = [];
   for (const config of configs) {
     const { env, signal } = side.settings;
+    side.step(`Checking the types of ${config}`);
     const args = [tsc, '--project', config, '--noEmit', '--emitDeclarationOnly', 'false', '--pretty', 'false'];
     const { succeeded, ending, output } = await runTool(process.execPath, args, { cwd: root, env, signal });
-    const found = side.withoutRoot(parseFaults(output, root));
+    const found = side.withoutRoot(parseFaults(output, side.copy.project.workspace));
     if (!succeeded && found.length === 0) return { whyNot: `tsc ${ending}: ${output.trim().split('\n')[0]}` };
     faults.push(...found);
   }

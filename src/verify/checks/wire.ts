@@ -1,4 +1,4 @@
-import { Client, InMemoryTransport, type JSONRPCMessage } from '@modelcontextprotocol/client';
+import { Client, type ClientCapabilities, InMemoryTransport, type JSONRPCMessage } from '@modelcontextprotocol/client';
 import type { Call } from '../../runtime/messages.js';
 import { type Exchange, post } from '../../runtime/wire.js';
 import { listOr, objectOr } from '../json.js';
@@ -8,8 +8,8 @@ import { faultIn, faultOf, rawTrials, type Trial } from './trials.js';
 const SUBJECT = 'hosted server';
 const LIST = { method: 'tools/list' };
 
-export function newClient(): Client {
-  return new Client({ name: 'mcp-migrate', version: '1' });
+export function newClient(capabilities: ClientCapabilities = {}): Client {
+  return new Client({ name: 'mcp-migrate', version: '1' }, { capabilities });
 }
 
 /** Lists what the server has, as far as its surface could be read, and makes the known call. */

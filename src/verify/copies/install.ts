@@ -1,12 +1,16 @@
 // Gives a copy its node_modules: links to what the project has installed, and an install of only the rest.
 import fs from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { count } from '../../report/run-result.js';
 import { runTool } from '../../runtime/process-group.js';
+import { SCOPE, V1 } from '../../sdk/packages.js';
 import { foldersUpFrom } from '../../workspace/find-root.js';
+import { findInstalled, withDependencies } from '../../workspace/installed.js';
 import { CheckFailure } from '../failure.js';
+import { type Copy, counterpartOf } from './copy.js';
 import type { Need, Needs } from './needs.js';
-import { declaredIn, findInstalled, V1_PACKAGE, V2_PACKAGE, withDependencies } from './packages.js';
-import { type Copy, counterpartOf } from './scratch.js';
+
+const V2_SERVER = `${SCOPE}/server`;
 
 /** `--force`, because a conflict of peers is for the project's own package manager to judge. */
 const NPM_INSTALL =
@@ -15,6 +19,8 @@ const NPM_INSTALL =
 export interface ToolSettings {
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
+  /** Gets a line as each step begins. */
+  onStep(line: string): void;
 }
 
 /** Needs that can share one install, since they agree on each version. */
@@ -23,7 +29,7 @@ type Store = Need[];
 /** A package that must share one copy with what is newly installed is installed anew too, at the version that it has. */
 function withPeersMoved(needs: Need[]): Need[] {
   const fresh = new Set(needs.filter((need) => need.specifier).map(({ name }) => name));
-  const hasFreshSdk = fresh.has(V1_PACKAGE) || fresh.has(V2_PACKAGE);
+  const hasFreshSdk = fresh.has(V1) || fresh.has(V2_SERVER);
   return needs.map((need) => {
     const { name, version, peerDependencies = {} } = need.installed?.manifest ?? {};
     const isShared =
@@ -53,7 +59,9 @@ async function installStore(copy: Copy, store: Store, folder: string, settings: 
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies }));
   if (fs.existsSync(join(copy.root, '.npmrc'))) fs.copyFileSync(join(copy.root, '.npmrc'), join(folder, '.npmrc'));
-  const options = { ...settings, cwd: folder, shell: process.platform === 'win32' };
+  const { env, signal, onStep } = settings;
+  onStep(`Installing ${count(store.length, 'package')}`);
+  const options = { env, signal, cwd: folder, shell: process.platform === 'win32' };
   let npm = await runTool('npm', [...NPM_INSTALL.split(' '), '--prefer-offline'], options);
   // The cached list of a package's versions may be older than the version that is wanted.
   if (npm.output.includes('ETARGET'))
@@ -74,17 +82,18 @@ function packagesAt(modules: string): [string, string][] {
 
 /** What only v1 brought along. It is gone after the next install, so a migrated copy must not find it. */
 function goneWithV1(copy: Copy, { packages, needs }: Needs): Set<string> {
-  const declares = (name: string): boolean => copy.packages.some(({ manifest }) => name in declaredIn(manifest));
-  if (declares(V1_PACKAGE)) return new Set();
+  const declares = (name: string): boolean => copy.project.packages.some((pkg) => pkg.range(name) !== undefined);
+  if (declares(V1)) return new Set();
   // A project that declares neither SDK may get v1 from a folder above it, which no install here removes.
   const v1 = packages
-    .flatMap(({ folder }) => findInstalled(V1_PACKAGE, join(copy.source, folder)) ?? [])
-    .filter(({ path }) => declares(V2_PACKAGE) || path.startsWith(copy.source + sep));
+    .flatMap(({ folder }) => findInstalled(V1, join(copy.source, folder)) ?? [])
+    .filter(({ path }) => declares(V2_SERVER) || path.startsWith(copy.source + sep));
   const kept = v1.length > 0 ? withDependencies(needs.flatMap((need) => need.installed ?? [])) : new Set();
   return new Set([...withDependencies(v1)].filter((path) => !kept.has(path)));
 }
 
-export async function installDependencies(copy: Copy, wanted: Needs, settings: ToolSettings): Promise<void> {
+/** Returns the folders that hold the commands of what was newly installed. */
+export async function installDependencies(copy: Copy, wanted: Needs, settings: ToolSettings): Promise<string[]> {
   const linked = new Set<string>();
   const link = (folder: string, name: string, target: string): void => {
     const path = join(copy.root, folder, 'node_modules', name);
@@ -96,9 +105,11 @@ export async function installDependencies(copy: Copy, wanted: Needs, settings: T
   const needs = withPeersMoved(wanted.needs);
   for (const { folder, name, path } of needs) if (path) link(folder, name, path);
   const undeclared: [string, string][] = [];
+  const commands: string[] = [];
   for (const [index, store] of groupIntoStores(needs).entries()) {
     const home = join(copy.root, 'node_modules', `.install-${index}`);
     await installStore(copy, store, home, settings);
+    commands.push(join(home, 'node_modules', '.bin'));
     for (const { folder, name } of store) link(folder, name, join(home, 'node_modules', name));
     undeclared.push(...packagesAt(join(home, 'node_modules')).filter(([name]) => name !== '.bin'));
   }
@@ -111,4 +122,5 @@ export async function installDependencies(copy: Copy, wanted: Needs, settings: T
   };
   for (const { folder } of wanted.packages) linkRest(folder, join(copy.source, folder));
   for (const from of foldersUpFrom(copy.source)) linkRest('.', from);
+  return commands;
 }
