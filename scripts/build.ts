@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
+import { writeDeclarations } from './declarations.js';
 import { writeEntries } from './entries.js';
 import { NOTICES_FILE, noticesFor } from './notices.js';
 import { parserOnly } from './parser-only.js';
@@ -53,5 +54,6 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 
+writeDeclarations();
 writeEntries();
 writeFileSync(`dist/${NOTICES_FILE}`, noticesFor(metafile));
