@@ -54,6 +54,5 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 
-writeDeclarations();
 writeEntries();
-writeFileSync(`dist/${NOTICES_FILE}`, noticesFor(metafile));
+writeFileSync(`dist/${NOTICES_FILE}`, noticesFor(metafile, writeDeclarations()));

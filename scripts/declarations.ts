@@ -16,7 +16,12 @@ function declarationsIn(folder: string): Record<string, string> {
   const manifest = JSON.stringify({ name, version, type, types, typesVersions, exports });
   const declarations = paths
     .filter((path) => (hasCommonJs ? /\.d\.cts$/ : /\.d\.m?ts$/).test(path))
-    .map((path) => [path, read(path).replace(DOC_COMMENT, '').replace(/^[ \t]+/gm, '')]);
+    .map((path) => [
+      path,
+      read(path)
+        .replace(DOC_COMMENT, '')
+        .replace(/^[ \t]+/gm, ''),
+    ]);
   return {
     'package.json': hasCommonJs ? manifest.replaceAll('.d.mts', '.d.cts') : manifest,
     ...Object.fromEntries(declarations),

@@ -11,9 +11,9 @@ function noticeOf(folder: string): string {
   return `${'='.repeat(80)}\n${name} (${license})\n\n${texts.join('\n\n')}\n\n`;
 }
 
-/** The licence of every package that has code in the bundles. */
-export function noticesFor({ outputs }: Metafile): string {
-  const folders = new Set<string>();
+/** The licence of every package that has code in the bundles, and of `others`. */
+export function noticesFor({ outputs }: Metafile, others: string[] = []): string {
+  const folders = new Set(others);
   let parser = '';
   for (const [path, { bytesInOutput }] of Object.values(outputs).flatMap(({ inputs }) => Object.entries(inputs))) {
     const folder = /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0];

@@ -14,6 +14,7 @@ const TOPICS: Record<string, string> = {
   clients: 'Clients',
   errors: 'Errors',
   types: 'Types',
+  repairs: 'Repairs',
   tests: 'Tests',
   zod: 'zod',
   project: 'The project',

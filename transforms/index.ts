@@ -7,6 +7,7 @@ import { contextTypes } from './handlers/context-types.js';
 import { customMethods } from './handlers/custom-methods.js';
 import { handlerMethods } from './handlers/handler-methods.js';
 import { requestHeaders } from './handlers/request-headers.js';
+import { augmentations } from './imports/augmentations.js';
 import { exportStar } from './imports/export-star.js';
 import { importTypes } from './imports/import-types.js';
 import { imports } from './imports/imports.js';
@@ -20,28 +21,36 @@ import { misplacedConfig } from './registration/misplaced-config.js';
 import { rawShapes } from './registration/raw-shapes.js';
 import { registerMethods } from './registration/register-methods.js';
 import { serverInterfaces } from './registration/server-interfaces.js';
-import { updateCallbacks } from './registration/update-callbacks.js';
 import { wrappedMethods } from './registration/wrapped-methods.js';
+import { contentBlocks } from './repairs/content-blocks.js';
+import { extraKeys } from './repairs/extra-keys.js';
+import { handMadeTools } from './repairs/hand-made-tools.js';
+import { jsonValues } from './repairs/json-values.js';
+import { libraryChecks } from './repairs/library-checks.js';
+import { oldResultForm } from './repairs/old-result-form.js';
+import { optionalIds } from './repairs/optional-ids.js';
+import { registrationTypes } from './repairs/registration-types.js';
+import { resultTypes } from './repairs/result-types.js';
+import { staleCasts } from './repairs/stale-casts.js';
+import { staleDirectives } from './repairs/stale-directives.js';
+import { structuredContent } from './repairs/structured-content.js';
+import { toolTables } from './repairs/tool-tables.js';
+import { twinClasses } from './repairs/twin-classes.js';
+import { typeErrors } from './repairs/type-errors.js';
+import { updateCallbacks } from './repairs/update-callbacks.js';
 import { allowedOrigins } from './serving/allowed-origins.js';
 import { sharedServer } from './serving/shared-server.js';
 import { stateless } from './serving/stateless.js';
 import { expectedRegistrations } from './tests/expected-registrations.js';
 import { fakeServers } from './tests/fake-servers.js';
 import { handMadeContexts } from './tests/hand-made-contexts.js';
-import { handMadeTools } from './tests/hand-made-tools.js';
 import { moduleMocks } from './tests/module-mocks.js';
 import { storedHandlers } from './tests/stored-handlers.js';
-import { contentBlocks } from './types/content-blocks.js';
-import { extraKeys } from './types/extra-keys.js';
-import { optionalIds } from './types/optional-ids.js';
 import { removedTypes } from './types/removed-types.js';
-import { resultTypes } from './types/result-types.js';
-import { structuredContent } from './types/structured-content.js';
-import { toolTables } from './types/tool-tables.js';
 import { zodRules } from './zod/index.js';
 
-/** In the order in which they run. Imports come after the code, since its fixes decide which names are still used. */
-export const migrationRules: Rule[] = [
+/** Every rule. The order means nothing: a rule says with `after` what it has to follow. */
+export const rules: Rule[] = [
   v1Only,
   codemodDamage,
   wrappedMethods,
@@ -80,9 +89,15 @@ export const migrationRules: Rule[] = [
   moduleObjects,
   imports,
   ...projectRules,
+  oldResultForm,
+  registrationTypes,
+  jsonValues,
+  staleCasts,
+  staleDirectives,
+  twinClasses,
+  libraryChecks,
+  typeErrors,
+  augmentations,
+  sharedServer,
+  stateless,
 ];
-
-/** Each runs by itself, on the text that the rules before it leave. */
-export const servingRules: Rule[] = [sharedServer, stateless];
-
-export const rules: Rule[] = [...migrationRules, ...servingRules];

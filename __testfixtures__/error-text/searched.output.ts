@@ -1,3 +1,3 @@
-import type { Client } from '@modelcontextprotocol/client';
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 
 export const ping = (client: Client) => client.ping().catch((error) => error.message.includes('MCP error -32601'));

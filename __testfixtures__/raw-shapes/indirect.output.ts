@@ -1,11 +1,11 @@
-import { McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 
 const server = new McpServer({ name: 'shop', version: '1.0.0' });
 
 export function add(name: string, config: { inputSchema: z.ZodRawShape }, outputSchema?: z.ZodRawShape) {
   server.registerTool(name, { ...config, inputSchema: z.object(config.inputSchema) }, async () => ({ content: [] }));
-  server.registerTool(`${name}2`, { outputSchema: asSchema(outputSchema) as StandardSchemaWithJSON | undefined }, async () => ({ content: [] }));
+  server.registerTool(`${name}2`, { outputSchema: asSchema(outputSchema) }, async () => ({ content: [] }));
 }
 
 /** Makes a schema of a raw shape, and leaves anything else as it is. */

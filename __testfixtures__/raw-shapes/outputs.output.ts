@@ -1,4 +1,4 @@
-import type { CallToolResult, McpServer, StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import type { CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 
 const outputSchema = { total: z.number() };
@@ -7,7 +7,7 @@ const config = { outputSchema };
 
 export function install(server: McpServer) {
   server.registerTool('plain', { outputSchema: z.object(outputSchema) }, async () => ({ content: [], structuredContent: { total: 1 } }));
-  server.registerTool('loose', { outputSchema: z.object(outputSchema) as StandardSchemaWithJSON }, async () => reply({ total: 1 }));
-  server.registerTool('whole', { outputSchema: z.object(outputSchema) as StandardSchemaWithJSON }, async () => reply({ total: 1 }));
-  server.registerTool('distant', { ...config, outputSchema: z.object(config.outputSchema) as StandardSchemaWithJSON }, async () => reply({ total: 1 }));
+  server.registerTool('loose', { outputSchema: z.object(outputSchema) }, async () => reply({ total: 1 }));
+  server.registerTool('whole', { outputSchema: z.object(outputSchema) }, async () => reply({ total: 1 }));
+  server.registerTool('distant', config, async () => reply({ total: 1 }));
 }

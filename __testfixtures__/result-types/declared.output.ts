@@ -1,7 +1,6 @@
 import type { CallToolRequest, CallToolResult, Server, ServerContext } from '@modelcontextprotocol/server';
 
 interface Reply {
-  [key: string]: unknown;
   content: { type: string; text?: string; data?: string }[];
   _meta?: Record<string, unknown>;
 }

@@ -12,6 +12,7 @@ export interface MigrateOptions extends VerifyFlags {
   zod?: 'keep' | 'upgrade';
   partial?: boolean;
   stateless?: boolean;
+  typecheck?: boolean;
   install?: boolean;
   force?: boolean;
   format?: Format;
@@ -40,6 +41,7 @@ export function addMigrateCommand(program: Command): void {
     .addOption(new Option('--zod <choice>', 'keep zod 3 or upgrade to zod 4').choices(['keep', 'upgrade']))
     .option('--partial', 'migrate the rest of a package that must keep a part on v1')
     .option('--stateless', 'also move the serving code to the 2026-07-28 protocol')
+    .option('--no-typecheck', 'do not check the result with a compiler, nor repair its type errors')
     .addOption(new Option('--install', "then run the project's package manager").conflicts(['dryRun', 'check']))
     .option('--force', 'also change files that have uncommitted changes')
     .addOption(new Option('--format <name>', 'what to print (default: text, or diff for --dry-run)').choices(FORMATS))

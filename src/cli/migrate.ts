@@ -17,7 +17,7 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 async function makePlan(paths: string[], options: MigrateOptions, mayWrite: boolean): Promise<Plan> {
   const { loadWorkspace, planMigration } = await import('../planner/engine.js');
-  const { ignore, only, skip, zod, partial, stateless } = options;
+  const { ignore, only, skip, zod, partial, stateless, typecheck } = options;
   let workspace = loadWorkspace({ paths, ignore });
   if (!mayWrite) refuseIfInterrupted(workspace.root);
   if (wasInterrupted(workspace.root)) {
@@ -30,7 +30,9 @@ async function makePlan(paths: string[], options: MigrateOptions, mayWrite: bool
   // The same goes for code that is only warm. Later V8 releases lack these flags, and would say so on stderr.
   if (process.versions.v8.startsWith('11.3.'))
     setFlagsFromString('--interrupt-budget=500000 --semi-space-growth-factor=8');
-  return withProgress((onProgress) => planMigration(workspace, { only, skip, zod, partial, stateless, onProgress }));
+  return withProgress((onProgress) =>
+    planMigration(workspace, { only, skip, zod, partial, stateless, typecheck, onProgress }),
+  );
 }
 
 /** Ctrl-C must not end the process between two files, so it becomes a request to stop. */

@@ -34,9 +34,10 @@ export function createTransform(only?: string[]): Transform {
   // Workers are children of the runner. With --run-in-band, this process is the runner.
   const runner = process.send ? process.ppid : process.pid;
 
-  return ({ path: file = 'input.ts', source }, api, { zod, partial, stateless } = {}) => {
+  return ({ path: file = 'input.ts', source }, api, { zod, partial, stateless, typecheck } = {}) => {
     const { root, path } = locateFile(file);
-    const options = { only, zod, partial, stateless };
+    // jscodeshift hands on `--typecheck=false` as it was typed.
+    const options = { only, zod, partial, stateless, typecheck: String(typecheck) !== 'false' };
     const key = JSON.stringify([root, options]);
     let run = runs.get(key);
     const planned = run?.plan.changes.find((change) => change.path === path)?.before ?? source;

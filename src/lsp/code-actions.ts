@@ -9,7 +9,7 @@ import {
 } from 'vscode-languageserver/node';
 import type { Plan, TextEdit } from '../plan/plan.js';
 import { lineEdits } from '../report/line-edits.js';
-import { packageOf } from '../report/one-file.js';
+import { packageOf, shareOf } from '../report/one-file.js';
 import { heldBackLines } from '../report/run-result.js';
 import { diagnosticOf, SOURCE, shareOfOpen } from './diagnostics.js';
 import type { OpenFile, OpenFiles, Place } from './open-files.js';
@@ -55,7 +55,7 @@ export class CodeActions {
     const place = this.files.get(action.data.uri) ?? this.files.locate(action.data.uri);
     // Edits to closed files carry no version, so they must be made from what is on disk at this moment.
     place.project.diskChanged();
-    const plan = place.project.plan(packageOf(place.project.plan(), place.path)?.folder);
+    const plan = place.project.plan(packageOf(place.project.plan(), place.path)?.folder, true);
     const reason = this.refusal(plan);
     if (reason) return { ...action, disabled: { reason } };
     const left = plan.findings.filter(({ status }) => status === 'todo').length;
@@ -80,7 +80,7 @@ export class CodeActions {
   }
 
   private fixAll(file: OpenFile): CodeAction[] {
-    const { change, obstacle } = shareOfOpen(file);
+    const { change, obstacle } = shareOf(file.project.plan('.', true), file.path, file.document.getText());
     const title = 'Migrate this file';
     if (obstacle) return [{ title, kind: FIX_ALL, disabled: { reason: `Not on its own: ${obstacle}` } }];
     if (!change) return [];

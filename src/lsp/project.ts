@@ -38,13 +38,15 @@ export class Project {
   }
 
   /** The plan that `mcp-migrate FOLDER` would make if every buffer were saved. */
-  plan(folder = '.'): Plan {
+  plan(folder = '.', isChecked = false): Plan {
     this.workspace ??= this.load();
     const { isTarget } = this.workspace;
     const isInFolder = (path: string): boolean => path.startsWith(`${folder}/`) && isTarget(path);
     const workspace = folder === '.' ? this.workspace : this.workspace.fork(isInFolder);
-    const plan = this.plans.get(folder) ?? planMigration(workspace, this.options);
-    this.plans.set(folder, plan);
+    const plan =
+      this.plans.get(`${folder} ${isChecked}`) ??
+      planMigration(workspace, isChecked ? this.options : { ...this.options, typecheck: false });
+    this.plans.set(`${folder} ${isChecked}`, plan);
     return plan;
   }
 

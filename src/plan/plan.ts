@@ -44,7 +44,9 @@ export interface FileChange {
   kind: 'source' | 'config' | 'manifest';
   /** Absent for a new file. */
   before?: string;
+  /** Empty for a deleted file. */
   after: string;
+  deleted?: true;
   /** Sorted, disjoint edits that turn `before` into `after`. */
   edits: TextEdit[];
   /** The new files of this plan that `after` imports. */
@@ -70,6 +72,22 @@ export interface PackageOutcome {
   zod?: ZodDecision;
 }
 
+/** A file that uses the SDK and stays as it is. */
+export interface HeldFile {
+  path: string;
+  /** The file with the place that cannot move. It is this one, or one that shares SDK objects with it. */
+  because: string;
+}
+
+/** What the compiler has checked of a plan. */
+export interface TypeCheck {
+  /** `partial`: some dependencies are not installed, so errors that involve them cannot be seen. */
+  status: 'full' | 'partial' | 'off';
+  files: number;
+  /** How many places were changed to make an error go. */
+  repairs: number;
+}
+
 /** Everything that a run would do, as plain data. */
 export interface Plan {
   /** The absolute path of the project: the workspace root, or else the nearest package. */
@@ -78,6 +96,8 @@ export interface Plan {
   changes: FileChange[];
   findings: Finding[];
   packages: PackageOutcome[];
+  held?: HeldFile[];
+  typecheck?: TypeCheck;
   /** Whether `stateless` would find serving code to convert. */
   statelessApplies: boolean;
 }
@@ -92,5 +112,8 @@ export interface PlanOptions {
   partial?: boolean;
   /** Also move the serving code to the 2026-07-28 protocol. */
   stateless?: boolean;
-  onProgress?: (done: number, total: number) => void;
+  /** Default: true. With false, no compiler checks the plan, and no type error is repaired. */
+  typecheck?: boolean;
+  /** Counts the files of each step. */
+  onProgress?: (done: number, total: number, step: 'plan' | 'check') => void;
 }

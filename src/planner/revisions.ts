@@ -1,21 +1,23 @@
-// Joins two rounds of edits to a file, so that the plan speaks only of the file as it was read and as it ends up.
-import type { FileChange, Finding, Position, TextEdit } from '../plan/plan.js';
-import { positionsIn } from './drafts.js';
+// What the passes so far have made of each file, in terms of the file as it was read and as it is now.
+import type { TextEdit } from '../plan/plan.js';
+import type { Workspace } from '../workspace/workspace.js';
+import type { Blocker, Note } from './notes.js';
 
 export interface Revision {
-  readonly path: string;
-  readonly before: string | undefined;
-  readonly text: string;
+  path: string;
+  /** Absent for a new file. */
+  before: string | undefined;
+  text: string;
+  edits: TextEdit[];
+  /** The new files that it imports. */
+  needs: string[];
+  /** `offset` is the note's place in `text`. */
+  notes: (Note & { offset: number })[];
+  /** Where an offset of `before` ends up. */
   moved(offset: number): number;
-  change(): FileChange | undefined;
-  findings(): Finding[];
 }
 
-function offsetIn(text: string, { line, column }: Position): number {
-  let start = text.startsWith('\uFEFF') ? 1 : 0;
-  for (let at = 1; at < line; at++) start = text.indexOf('\n', start) + 1;
-  return start + column - 1;
-}
+export type Revisions = ReadonlyMap<string, Revision>;
 
 const growthOf = ({ start, end, text }: TextEdit): number => text.length - (end - start);
 
@@ -47,9 +49,9 @@ export function composeEdits(first: TextEdit[], second: TextEdit[], result: stri
 }
 
 /** The offset that `revision` moves to `target`. For text that it wrote, that is the nearest one before. */
-function originOf(revision: Revision, edits: TextEdit[], target: number): number {
+export function originOf(revision: Revision, target: number): number {
   let shift = 0;
-  for (const edit of edits) {
+  for (const edit of revision.edits) {
     if (target < edit.start + shift) break;
     if (target < edit.start + shift + edit.text.length) {
       let [best, distance] = [edit.start, Infinity];
@@ -65,32 +67,51 @@ function originOf(revision: Revision, edits: TextEdit[], target: number): number
 }
 
 /** `second` revises the text that `first` leaves. */
-export function compose(first: Revision, second: Revision): Revision {
-  const { path, before } = first;
-  const [earlier, later] = [first.change(), second.change()];
+function compose(first: Revision, second: Revision): Revision {
+  const later = second.notes.map((note) => {
+    const start = originOf(first, note.at.start);
+    return { ...note, at: { start, end: Math.max(start, originOf(first, note.at.end)) } };
+  });
   return {
-    path,
-    before,
+    ...first,
     text: second.text,
+    edits: second.edits.length > 0 ? composeEdits(first.edits, second.edits, second.text) : first.edits,
+    needs: [...new Set([...first.needs, ...second.needs])],
+    notes: [...first.notes.map((note) => ({ ...note, offset: second.moved(note.offset) })), ...later],
     moved: (offset) => second.moved(first.moved(offset)),
-    change: () =>
-      earlier && later
-        ? { ...earlier, after: later.after, edits: composeEdits(earlier.edits, later.edits, later.after) }
-        : (earlier ?? later),
-    findings() {
-      const [inBefore, inAfter] = [positionsIn(before ?? ''), positionsIn(second.text)];
-      const back = (position: Position): Position =>
-        inBefore(originOf(first, earlier?.edits ?? [], offsetIn(first.text, position)));
-      const isAhead = (a: Position, b: Position): number => a.line - b.line || a.column - b.column;
-      return [
-        ...first
-          .findings()
-          .map((it) => ({ ...it, positionAfter: inAfter(second.moved(offsetIn(first.text, it.positionAfter))) })),
-        ...second.findings().map((it) => {
-          const [start, end] = [back(it.range.start), back(it.range.end)];
-          return { ...it, range: { start, end: isAhead(start, end) > 0 ? start : end } };
-        }),
-      ].sort((a, b) => isAhead(a.range.start, b.range.start));
-    },
   };
+}
+
+export function revised(earlier: Revisions, later: Revisions): Revisions {
+  const all = new Map(earlier);
+  for (const [path, second] of later) {
+    const first = earlier.get(path);
+    all.set(path, first ? compose(first, second) : second);
+  }
+  return all;
+}
+
+export function changedPaths(revisions: Revisions): string[] {
+  return [...revisions.values()].flatMap(({ path, before, text }) => (text === (before ?? '') ? [] : path));
+}
+
+/** The workspace as it is with the revisions made. */
+export function workspaceWith(workspace: Workspace, revisions: Revisions): Workspace {
+  const fork = workspace.fork();
+  for (const path of changedPaths(revisions)) fork.override(path, (revisions.get(path) as Revision).text);
+  return fork;
+}
+
+/** What blocks in a new file counts against the files that need it. */
+export function blockersIn(revisions: Revisions): Blocker[] {
+  const all = [...revisions.values()];
+  return all.flatMap(({ path, before, notes }) =>
+    notes
+      .filter(({ blocks }) => blocks)
+      .flatMap((note) =>
+        before === undefined
+          ? all.filter(({ needs }) => needs.includes(path)).map((user) => ({ ...note, path: user.path }))
+          : { ...note, path },
+      ),
+  );
 }

@@ -15,6 +15,8 @@ export function fileDiff(change: FileChange, path: string): string {
   const [from, to] = [gitName(`a/${path}`), gitName(`b/${path}`)];
   // The tab shows where a name with spaces ends.
   const end = path.includes(' ') ? '\t\n' : '\n';
+  if (change.deleted)
+    return `diff --git ${from} ${to}\ndeleted file mode 100644\n--- ${from}${end}+++ /dev/null\n${hunksOf(change)}`;
   const source = change.before === undefined ? 'new file mode 100644\n--- /dev/null\n' : `--- ${from}${end}`;
   return `diff --git ${from} ${to}\n${source}+++ ${to}${end}${hunksOf(change)}`;
 }

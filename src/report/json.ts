@@ -17,6 +17,7 @@ export function renderJson(run: RunResult): string {
       path: change.path,
       kind: change.kind,
       created: change.before === undefined,
+      deleted: change.deleted,
       diff: fileDiff(change, pathFrom(base, plan, change.path)),
     })),
     findings: plan.findings.map((finding) => {
@@ -24,6 +25,8 @@ export function renderJson(run: RunResult): string {
       return { rule, status, path, ...positionOf(run, finding), message, cause, advice };
     }),
     packages: plan.packages.map(({ folder, name, heldBack, zod }) => ({ folder, name, heldBack, zod })),
+    held: plan.held,
+    typecheck: plan.typecheck,
     installs: installs.map(({ folder, manager }) => ({ folder, command: `${manager} install` })),
     statelessApplies: plan.statelessApplies,
     undoPatch,

@@ -3,10 +3,12 @@ import { patchBase } from './diff.js';
 import { hunksOf } from './hunks.js';
 import { codeBlock, codeSpan, htmlText, prose } from './markdown-text.js';
 import {
+  checkLines,
   count,
   findingsWith,
   groupByCause,
   heldBackLines,
+  heldFileLines,
   pathFrom,
   placeOf,
   type RunResult,
@@ -46,13 +48,16 @@ function* findingBlocks(run: RunResult, status: Status, title: string): Generato
 function* blocks(run: RunResult): Generator<Block> {
   const { plan, cwd, verification } = run;
   yield { text: `## MCP SDK v2 migration\n\n**${verdictOf(run)}**\n` };
-  for (const line of [...heldBackLines(run), ...zodLines(run)]) yield { text: `\n${prose(line)}\n` };
+  for (const line of [...checkLines(run), ...heldBackLines(run), ...zodLines(run)])
+    yield { text: `\n${prose(line)}\n` };
   if (verification) {
     const verdict = ['passed', 'found differences', 'could not run'][verification.exitCode];
     yield { text: `\n### Verification ${verdict}\n\n` };
     yield { text: codeBlock(verification.report) };
   }
   yield* findingBlocks(run, 'todo', 'Left to do');
+  if (plan.held?.length) yield { text: '\n### Stays on v1\n\n' };
+  for (const line of heldFileLines(run)) yield { text: `- ${prose(line)}\n` };
   yield* findingBlocks(run, 'notice', 'Notices');
   if (plan.changes.length > 0) yield { text: '\n### Changes\n' };
   for (const change of plan.changes) {

@@ -28,8 +28,10 @@ export function nextStep(run: RunResult): string {
     return `Next: run again without --${mode}${apply}${install ? `, then run ${install}` : ''}`;
   }
   if (!isComplete(plan)) {
+    // A run refuses to change a file with edits that are in no commit.
+    const needsCommit = repositoryOf(plan.root) !== undefined;
     const what = findingsWith(plan, 'todo').length > 0 ? 'fix the places above' : 'remove what holds the package back';
-    return `Next: ${install ? `run ${install}, ` : ''}${what}, then run mcp-migrate again`;
+    return `Next: ${install ? `run ${install}, ` : ''}${what}, ${needsCommit ? 'commit, ' : ''}then run mcp-migrate again`;
   }
   if (install) return `Next: run ${install}`;
   return plan.changes.length > 0 ? 'Next: review the changes and run your tests' : '';

@@ -115,3 +115,28 @@ export function heldBackLines({ plan, cwd }: Pick<RunResult, 'plan' | 'cwd'>): s
     return heldBack ? [`${label} stays on v1: ${heldBack}`] : [];
   });
 }
+
+/** What the compiler has checked, in one line. */
+export function checkLines({ plan: { typecheck, changes } }: Pick<RunResult, 'plan'>): string[] {
+  const { status, files = 0, repairs = 0 } = typecheck ?? {};
+  if (status === 'off') return changes.length > 0 ? ['Type check: off, so nothing was checked or repaired'] : [];
+  if (files === 0) return [];
+  const done = `${count(files, 'file')} checked${repairs > 0 ? `, ${count(repairs, 'place')} repaired` : ''}`;
+  return [
+    status === 'full'
+      ? `Type check: ${done}`
+      : `Type check: partial, since not all dependencies are installed (${done})`,
+  ];
+}
+
+/** Each file that stays on v1, and why. */
+export function heldFileLines({ plan, cwd }: Pick<RunResult, 'plan' | 'cwd'>): string[] {
+  return (plan.held ?? []).map(({ path, because }) => {
+    const isCode = !/\.(json|ya?ml)$/.test(because);
+    const why =
+      because === path
+        ? 'has a place to do'
+        : `${isCode ? 'shares SDK objects with' : 'waits for'} ${pathFrom(cwd, plan, because)}`;
+    return `${pathFrom(cwd, plan, path)} ${why}`;
+  });
+}

@@ -3,9 +3,11 @@ import type { Finding } from '../plan/plan.js';
 import { printable, printableLines, shellWord } from './escape.js';
 import { applyCommand, nextStep } from './next-step.js';
 import {
+  checkLines,
   findingsWith,
   groupByCause,
   heldBackLines,
+  heldFileLines,
   isComplete,
   pathFrom,
   placeOf,
@@ -48,10 +50,14 @@ export function renderText(run: RunResult, useColor = false): string {
   const sections = [
     [
       (isComplete(plan) ? colors.green : colors.yellow)(verdictOf(run)),
-      ...[...zodLines(run), ...heldBackLines(run)].map(printable),
+      ...[...checkLines(run), ...zodLines(run), ...heldBackLines(run)].map(printable),
     ],
     section('Would change', pending),
     section('Left to do', causes(run, findingsWith(plan, 'todo'), Infinity, colors)),
+    section(
+      'Stays on v1',
+      heldFileLines(run).map((line) => `  ${printable(line)}`),
+    ),
     section('Notices', causes(run, findingsWith(plan, 'notice'), PLACES_PER_NOTICE, colors)),
     verification ? [verification.report.trimEnd()] : [],
     [

@@ -41,10 +41,17 @@ export class FileContext {
     return this.drops.test(place);
   }
 
-  /** `wanted`, or a name like it that clashes with nothing in `within`. */
-  freeName(wanted: string, within: ts.Node = this.source.tree): string {
-    let name = wanted;
-    for (let count = 2; isNameTaken(name, within); count++) name = wanted + count;
+  /** The first of `wanted` that clashes with nothing in `within`, or else a name like the first. */
+  freeName(
+    wanted: string | string[],
+    within: ts.Node = this.source.tree,
+    isReserved: (name: string) => boolean = () => false,
+  ): string {
+    const isFree = (name: string): boolean =>
+      !isReserved(name) && !(ts.isClassLike(within) ? this.source.named(name).length > 0 : isNameTaken(name, within));
+    const names = [wanted].flat();
+    let name = names.find(isFree);
+    for (let count = 2; name === undefined; count++) name = [`${names[0]}${count}`].find(isFree);
     return name;
   }
 
@@ -57,9 +64,7 @@ export class FileContext {
   doc(text: string, ...tags: string[]): string {
     const { path, isTypeScript, text: code } = this.source;
     const config = this.subproject.project.modules.configFor(path);
-    const isChecked =
-      /"checkJs"\s*:\s*true/.test((config && this.subproject.project.workspace.read(config.path)?.text) ?? '') ||
-      code.includes('@ts-check');
+    const isChecked = config?.json.compilerOptions?.checkJs === true || code.includes('@ts-check');
     const lines = [...text.split('\n'), ...(isChecked && !isTypeScript ? tags : [])];
     return lines.length === 1 ? `/** ${text} */` : `/**\n${lines.map((line) => ` * ${line}\n`).join('')} */`;
   }

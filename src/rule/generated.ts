@@ -30,7 +30,11 @@ export function audienceOf(user: FileContext): string {
   return `${user.subproject.project.packageOf(user.source.path).folder} ${user.imports.isCommonJs} ${extension}`;
 }
 
-export function placeGenerated(module: GeneratedModule, users: FileContext[]): GeneratedFile {
+export function placeGenerated(
+  module: GeneratedModule,
+  users: FileContext[],
+  isTaken: (path: string) => boolean,
+): GeneratedFile {
   const shipped = users.some((user) => !user.isTest) ? users.filter((user) => !user.isTest) : users;
   const first = shipped[0] as FileContext;
   const { project } = first.subproject;
@@ -51,7 +55,7 @@ export function placeGenerated(module: GeneratedModule, users: FileContext[]): G
   if (earlier) return { path: earlier.path };
   for (let count = 1; ; count++) {
     const path = posix.join(commonFolder(largest), `${module.name}${count > 1 ? `-${count}` : ''}${extension}`);
-    if (!project.workspace.read(path)) return { path, text };
+    if (!project.workspace.read(path) && !isTaken(path)) return { path, text };
   }
 }
 

@@ -3,6 +3,7 @@ import type { Edit, Span } from '../edit/edits.js';
 import type { Binding, ImportList } from '../edit/import-lists.js';
 import type { PlanOptions } from '../plan/plan.js';
 import type { Source } from '../syntax/source.js';
+import type { CompileError } from '../typecheck/compile-errors.js';
 import type { FileContext } from './file-context.js';
 import type { Subproject } from './subproject.js';
 
@@ -18,7 +19,11 @@ export interface Report {
   /** What to write. */
   advice?: string;
   notice?: boolean;
-  /** The code would break on v2, so it stays on v1 with everything that shares SDK objects with it. */
+  /**
+   * Whether the code stays on v1, with everything that shares SDK objects with it. That is the default for whatever is left
+   * to do, so false is a claim that the code works as it is on v2. A conversion that is not made changes nothing, and there
+   * the default is false.
+   */
   blocks?: boolean;
   /** Edits that fix this place alone while the file is still on v1. */
   quickFix?: Edit[];
@@ -29,6 +34,8 @@ export interface Report {
 export interface PackageReport extends Report {
   path: string;
   at: Span;
+  /** The whole file goes. Only for a file that we generated. */
+  deletes?: boolean;
 }
 
 export interface NodeReport extends Report {
@@ -50,6 +57,17 @@ export interface Conversion {
   edits: Map<Source, Edit[]>;
 }
 
+/** An edit in the file of a node, made only once it is wanted, since it may add imports there. */
+export type Change = [ts.Node, (file: FileContext) => Edit];
+
+/** A place that the compiler objects to. All errors whose repair has the same place go or stay together. */
+export interface Repair {
+  at: ts.Node;
+  message: string;
+  /** From the neatest to the bluntest. The first that makes the errors go, and brings no others, is kept. */
+  ways: Change[][];
+}
+
 /** The project as the rules on source files leave it. */
 export interface MigratedProject {
   /** The packages that use the SDK and do not stay on v1 as a whole. */
@@ -63,6 +81,8 @@ export interface MigratedProject {
   isSettled(path: string): boolean;
   /** The files that still load v1, with the specifiers by which they do. */
   v1Left(subproject: Subproject): Map<string, string[]>;
+  /** The errors that the compiler finds inside v2's own declarations, once it has run. */
+  declarationErrors: CompileError[];
   /** Whether something in the package could not be moved, so that it needs v1 to stay. */
   keepsV1(subproject: Subproject): boolean;
 }
@@ -73,7 +93,9 @@ export interface Rule {
   summary: string;
   /** What changed in v2 and what the rule does about it, for the docs. */
   details: string;
-  /** Text that makes a file worth parsing although it does not name the SDK. */
+  /** The ids of the rules whose fixes this one asks about, through `isDropped`. `all`: those that do not say the same. */
+  after?: string[] | 'all';
+  /** Every rule sees the files that import the SDK or register and call its handlers. This text gives it further ones. */
   trigger?: RegExp;
   /** The same for test files alone. */
   triggerInTests?: RegExp;
@@ -84,6 +106,8 @@ export interface Rule {
   mayConvert?(text: string, options: PlanOptions): boolean;
   /** For changes that span files. It gets a pass of its own, on the text that the passes before it leave. */
   convert?(context: ConversionContext): Conversion;
+  /** For an error in the migrated text, which points at `node`. */
+  repair?(node: ts.Node, error: CompileError, file: FileContext): Repair | undefined;
   /** For manifests and other files around the code. Runs once all sources are done. */
   checkProject?(migrated: MigratedProject): Iterable<PackageReport>;
 }

@@ -31,6 +31,8 @@ export class Subproject {
   siblings: Subproject[] = [];
   /** Whether some of its files stay on v1. */
   isPartlyHeld = false;
+  /** A file that did not compile when an earlier try moved the subproject to zod 4. */
+  failsOnZod4?: string;
   private readonly facts = new Map<unknown, unknown>();
 
   constructor(

@@ -223,3 +223,9 @@ export function takesAnyExpression(node: ts.Node): boolean {
     return true;
   return !ts.isExpression(parent) && !ts.isSpreadAssignment(parent);
 }
+
+/** The innermost node that covers a stretch of the text. */
+export function nodeAt(root: ts.Node, { start, end }: { start: number; end: number }): ts.Node {
+  const child = ts.forEachChild(root, (it) => (it.pos <= start && end <= it.end && it.end > start ? it : undefined));
+  return child ? nodeAt(child, { start, end }) : root;
+}

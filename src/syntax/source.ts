@@ -22,10 +22,23 @@ export type Name = ts.Identifier | ts.PrivateIdentifier | ts.StringLiteralLike;
 export interface Refusal {
   reason: string;
   offset: number;
+  isSyntaxError?: boolean;
 }
 
 const sourcesByTree = new WeakMap<ts.SourceFile, Source>();
 const parses = new WeakMap<Document, Source | Refusal>();
+
+/** Whether the file is JavaScript or TypeScript, by its extension or, with none, by its shebang. */
+export function isScript({ path, text }: Pick<Document, 'path' | 'text'>): boolean {
+  return (
+    SOURCE_FILE.test(path) ||
+    (!/\.[^/]*$/.test(path) && /^\uFEFF?#!.*\b(node|nodejs|tsx|ts-node|bun|deno)\b/.test(text))
+  );
+}
+
+export function isTypeScriptPath(path: string): boolean {
+  return /\.[cm]?tsx?$/.test(path);
+}
 
 export function isTestPath(path: string): boolean {
   return TEST_FILE.test(path);
@@ -47,7 +60,7 @@ export class Source {
     readonly text: string,
     readonly tree: ts.SourceFile,
   ) {
-    this.isTypeScript = /\.[cm]?tsx?$/.test(path);
+    this.isTypeScript = isTypeScriptPath(path);
     sourcesByTree.set(tree, this);
     this.index();
   }
@@ -110,21 +123,35 @@ export function sourceOf(node: ts.Node): Source {
   return sourcesByTree.get(node.getSourceFile()) as Source;
 }
 
+function treeOf(path: string, text: string, readsJsDoc: boolean): ts.SourceFile {
+  // The parser takes a shebang only at offset 0.
+  const code = text.replace(/^\uFEFF#!/, ' //');
+  if (/\.jsonc?$/.test(path)) return ts.parseJsonText(path, code);
+  const jsDocParsingMode = readsJsDoc ? ts.JSDocParsingMode.ParseAll : ts.JSDocParsingMode.ParseNone;
+  const kind = SOURCE_FILE.test(path) ? undefined : ts.ScriptKind.JS;
+  return ts.createSourceFile(path, code, { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode }, false, kind);
+}
+
+function firstErrorOf(tree: ts.SourceFile): Refusal | undefined {
+  const [error] = (tree as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+  if (!error) return undefined;
+  const message = typeof error.messageText === 'string' ? error.messageText : error.messageText.messageText;
+  return { reason: message.replace(/\.$/, ''), offset: error.start, isSyntaxError: true };
+}
+
+/** For a script or JSON. Any other text has none. */
+export function syntaxErrorIn({ path, text }: Pick<Document, 'path' | 'text'>): Refusal | undefined {
+  return isScript({ path, text }) || /\.jsonc?$/.test(path) ? firstErrorOf(treeOf(path, text, false)) : undefined;
+}
+
 function parseAnew({ path, text, isUtf8 }: Document): Source | Refusal {
   if (!isUtf8) return { reason: 'The file is not valid UTF-8', offset: Math.max(0, text.indexOf('\uFFFD')) };
   if (text.length > MAX_SOURCE_LENGTH)
     return { reason: 'The file is over the limit of 5 million characters', offset: 0 };
   try {
-    const jsDocParsingMode = /tsx?$/.test(path) ? ts.JSDocParsingMode.ParseNone : ts.JSDocParsingMode.ParseAll;
-    // The parser takes a shebang only at offset 0.
-    const code = text.replace(/^\uFEFF#!/, ' //');
-    const tree = path.endsWith('.json')
-      ? ts.parseJsonText(path, code)
-      : ts.createSourceFile(path, code, { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode });
-    const [error] = (tree as ts.SourceFile & { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
-    if (!error) return new Source(path, text, tree);
-    const message = typeof error.messageText === 'string' ? error.messageText : error.messageText.messageText;
-    return { reason: `The file has a syntax error: ${message.replace(/\.$/, '')}`, offset: error.start };
+    const tree = treeOf(path, text, !isTypeScriptPath(path));
+    const error = firstErrorOf(tree);
+    return error ? { ...error, reason: `The file has a syntax error: ${error.reason}` } : new Source(path, text, tree);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     return { reason: 'The file nests deeper than the limit of 1,000 levels', offset: 0 };
@@ -135,6 +162,12 @@ function parseAnew({ path, text, isUtf8 }: Document): Source | Refusal {
 export function mayName(document: Document, name: string): boolean {
   const parsed = parses.get(document);
   return parsed instanceof Source ? parsed.named(name).length > 0 : document.text.includes(name);
+}
+
+/** It parses nothing, so a file that nobody has asked for passes unless its size or its encoding is against it. */
+export function isKnownUnreadable(document: Document): boolean {
+  const parsed = parses.get(document);
+  return parsed ? !(parsed instanceof Source) : !document.isUtf8 || document.text.length > MAX_SOURCE_LENGTH;
 }
 
 export function parse(document: Document): Source | Refusal {

@@ -1,9 +1,13 @@
 // Who imports whom, read from the text so that no file has to be parsed for it.
 
+import { posix } from 'node:path';
 import type { Document } from '../syntax/source.js';
 import type { Project } from './project.js';
 
 const SPECIFIER = /\b(?:from|import|require(?:\.resolve|Actual)?|importActual|mock|doMock)[\s(]*['"`]([^'"`\s]+)['"`]/g;
+/** `import()` or `require()` of anything but a plain string, and a bundler's glob. The group is what is known of its start. */
+const COMPUTED_LOAD =
+  /(?<![\w.$])(?:(?:import|require)\((?:\s|\/\*.*?\*\/)*(?=[^\s)/])(?!(?:'[^']*'|"[^"]*"|`[^`$]*`)\s*[,)])|(?:import\.meta\.glob|require\.context)[^(]*\()(?:['"`]([^'"`$*]*))?/g;
 const specifiersByDocument = new WeakMap<Document, string[]>();
 
 export function specifiersIn(text: string): string[] {
@@ -20,15 +24,40 @@ export function specifiersOf(document: Document): string[] {
 }
 
 export class ImportGraph {
+  private computed?: { path: string; prefix: string }[];
+  private readonly imports = new Map<string, string[]>();
   private importers?: Map<string, string[]>;
 
   constructor(private readonly project: Project) {}
 
   importsOf(path: string): string[] {
-    const document = this.project.workspace.read(path);
-    return (document ? specifiersOf(document) : []).flatMap(
-      (specifier) => this.project.modules.resolve(specifier, path) ?? [],
+    let paths = this.imports.get(path);
+    if (!paths) {
+      const document = this.project.workspace.read(path);
+      paths = (document ? specifiersOf(document) : []).flatMap((it) => this.project.modules.resolve(it, path) ?? []);
+      this.imports.set(path, paths);
+    }
+    return paths;
+  }
+
+  /** The files of its package that load a specifier which they compute, and which may lead to this file. */
+  computedLoadersOf(path: string): string[] {
+    const { project } = this;
+    this.computed ??= project.documents.flatMap((loader) =>
+      Array.from(loader.text.matchAll(COMPUTED_LOAD), ([, start = '']) => ({
+        path: loader.path,
+        // Only a relative start narrows it down, and build output stands for any source.
+        prefix:
+          start.startsWith('./') && !/\b(dist|build|lib|out)\//.test(start)
+            ? posix.join(posix.dirname(loader.path), start)
+            : '',
+      })),
     );
+    const reaches = (it: { path: string; prefix: string }): boolean =>
+      it.path !== path &&
+      path.startsWith(it.prefix.replace(/^\.\/?$/, '')) &&
+      project.packageOf(it.path) === project.packageOf(path);
+    return this.computed.filter(reaches).map((it) => it.path);
   }
 
   importersOf(path: string): string[] {

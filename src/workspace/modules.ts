@@ -2,10 +2,11 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { BROUGHT_BY_V1, packageNameOf } from '../sdk/packages.js';
-import type { Package } from './package.js';
+import { foldersFrom, type Package } from './package.js';
 import type { Project } from './project.js';
 import { readTsConfig, type TsConfig } from './tsconfig.js';
 
+const CONFIG_FILE = /(^|\/)[tj]sconfig[\w.-]*\.json$/;
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.d.ts', '.js', '.jsx', '.mjs', '.cjs'];
 
 /** The strings in an `exports` value, whatever their conditions. */
@@ -26,24 +27,39 @@ function substitute(name: string, table: [string, unknown][]): string[] {
 }
 
 export class Modules {
-  private readonly configs = new Map<string, TsConfig | undefined>();
+  private readonly configs = new Map<string, TsConfig>();
+  private readonly nearest = new Map<string, TsConfig | undefined>();
+  private configPaths?: string[];
   private readonly resolved = new Map<string, string | undefined>();
 
   constructor(private readonly project: Project) {}
 
+  /** The nearest tsconfig.json or jsconfig.json, whether or not it includes the file. */
   configFor(path: string): TsConfig | undefined {
     const folder = posix.dirname(path);
-    if (!this.configs.has(folder)) {
-      const { workspace } = this.project;
+    if (!this.nearest.has(folder)) {
       const own = ['tsconfig.json', 'jsconfig.json']
         .map((name) => posix.join(folder, name))
-        .find((it) => workspace.paths.has(it));
-      this.configs.set(
-        folder,
-        own ? readTsConfig(workspace, own) : folder === '.' ? undefined : this.configFor(folder),
-      );
+        .find((it) => this.project.workspace.paths.has(it));
+      this.nearest.set(folder, own ? this.configAt(own) : folder === '.' ? undefined : this.configFor(folder));
     }
-    return this.configs.get(folder);
+    return this.nearest.get(folder);
+  }
+
+  /** The nearest config that includes the file: a folder's main one, one that it refers to, or one beside it. */
+  configIncluding(path: string): TsConfig | undefined {
+    this.configPaths ??= [...this.project.workspace.paths].filter((it) => CONFIG_FILE.test(it));
+    for (const folder of foldersFrom(posix.dirname(path))) {
+      const here = this.configPaths.filter((it) => posix.dirname(it) === folder);
+      const main = here.filter((it) => it.endsWith('sconfig.json'));
+      const candidates = [...main, ...main.flatMap((it) => this.configAt(it).references), ...here];
+      // A base that others extend lists no files, and so would seem to include all.
+      const listsFiles = ({ path: it, json }: TsConfig): boolean =>
+        main.includes(it) || 'include' in json || 'files' in json;
+      const found = candidates.map((it) => this.configAt(it)).find((it) => listsFiles(it) && it.includes(path));
+      if (found) return found;
+    }
+    return undefined;
   }
 
   resolve(specifier: string, from: string): string | undefined {
@@ -80,10 +96,21 @@ export class Modules {
     return candidates.map((candidate) => this.fileAt(candidate.replace(/\.d\.([cm]?)ts$/, '.$1js'))).find(Boolean);
   }
 
+  private configAt(path: string): TsConfig {
+    const config = this.configs.get(path) ?? readTsConfig(this.project, path);
+    this.configs.set(path, config);
+    return config;
+  }
+
+  /** A config that only lists others, as Vite's does, leaves the aliases to them. */
+  private aliasesOf(config: TsConfig | undefined): TsConfig['paths'] {
+    return config?.paths.length ? config.paths : (config?.references.flatMap((it) => this.configAt(it).paths) ?? []);
+  }
+
   private resolveName(specifier: string, from: string): string | undefined {
     const config = this.configFor(from);
     const aliased = [
-      ...substitute(specifier, config?.paths ?? []),
+      ...substitute(specifier, this.aliasesOf(config)),
       ...(config?.baseUrl ? [posix.join(config.baseUrl, specifier)] : []),
     ];
     const byAlias = aliased.map((path) => this.fileAt(path)).find(Boolean);

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { ts } from 'ts-morph';
 import { type Access, assignedTo, isAccess } from '../syntax/nodes.js';
 import type { Document } from '../syntax/source.js';
-import { mayName, type Name, parse, SOURCE_FILE, Source } from '../syntax/source.js';
+import { mayName, type Name, parse, Source } from '../syntax/source.js';
 import { closure, ImportGraph } from './import-graph.js';
 import { leavesOf, Modules } from './modules.js';
 import { Package } from './package.js';
@@ -20,11 +20,12 @@ export class Project {
   private readonly packagesByFolder = new Map<string, Package>();
   private readonly searches = new Map<string, Source[]>();
   private readonly reads = new Map<string, Name[]>();
+  private readonly importers = new Map<Source, string[]>();
   private allPackages?: Package[];
 
   constructor(readonly workspace: Workspace) {
     for (const path of workspace.paths) {
-      const document = SOURCE_FILE.test(path) && !this.isBuildOutput(path) ? workspace.read(path) : undefined;
+      const document = this.isBuildOutput(path) ? undefined : workspace.script(path);
       if (document) this.documents.push(document);
     }
   }
@@ -37,7 +38,7 @@ export class Project {
 
   /** Undefined for a file that is missing or cannot be parsed. */
   source(path: string): Source | undefined {
-    const document = SOURCE_FILE.test(path) ? this.workspace.read(path) : undefined;
+    const document = this.workspace.script(path);
     const parsed = document && parse(document);
     return parsed instanceof Source ? parsed : undefined;
   }
@@ -78,20 +79,29 @@ export class Project {
     });
   }
 
-  /** Whether anything imports the file, or the manifest names it as something to import or run. */
+  /** False only for a file that no manifest names and that no import, computed or not, can reach. */
   isInUse(path: string): boolean {
     const pkg = this.packageOf(path);
     const commands = leavesOf([pkg.manifest.bin, pkg.manifest.scripts]).flatMap((command) => command.split(/[\s'"=]+/));
-    const run = commands.filter((word) => SOURCE_FILE.test(word)).map((word) => this.modules.sourceOfEntry(pkg, word));
-    return this.graph.importersOf(path).length > 0 || [...run, ...this.exportedEntries(pkg)].includes(path);
+    const run = commands.filter((word) => /[./]/.test(word)).map((word) => this.modules.sourceOfEntry(pkg, word));
+    return (
+      this.graph.importersOf(path).length > 0 ||
+      [...run, ...this.exportedEntries(pkg)].includes(path) ||
+      this.graph.computedLoadersOf(path).length > 0
+    );
   }
 
-  /** The files that import `source`, directly or through files that export again. */
-  importersOf(source: Source): Source[] {
-    const passesOn = (path: string): boolean =>
-      path === source.path || RE_EXPORTS.test(this.workspace.read(path)?.text ?? '');
-    const paths = closure([source.path], (path) => (passesOn(path) ? this.graph.importersOf(path) : []));
-    return [...paths].slice(1).flatMap((path) => this.source(path) ?? []);
+  /** The files that import `source`, directly or through files that export again. With `names`, those that have one. */
+  importersOf(source: Source, names?: string[]): Source[] {
+    const textOf = (path: string): string => this.workspace.read(path)?.text ?? '';
+    let paths = this.importers.get(source);
+    if (!paths) {
+      const passesOn = (path: string): boolean => path === source.path || RE_EXPORTS.test(textOf(path));
+      paths = [...closure([source.path], (path) => (passesOn(path) ? this.graph.importersOf(path) : []))].slice(1);
+      this.importers.set(source, paths);
+    }
+    const wanted = names ? paths.filter((path) => names.some((name) => textOf(path).includes(name))) : paths;
+    return wanted.flatMap((path) => this.source(path) ?? []);
   }
 
   /** The names in the project that may read a member: in an access, a pattern, an import or an export. */

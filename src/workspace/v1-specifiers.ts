@@ -1,12 +1,15 @@
 // Reads a migrated text afresh for what still loads v1, so that nothing rests on what the rules believe they did.
 import { ts } from 'ts-morph';
 import { isV1Specifier, V1 } from '../sdk/packages.js';
-import { parse, SOURCE_FILE, Source } from '../syntax/source.js';
+import { isScript, parse, SOURCE_FILE, Source } from '../syntax/source.js';
 import { specifiersIn } from './import-graph.js';
+
+/** Files with code that we read for signs of the SDK, and do not rewrite. */
+export const COMPONENT_FILE = /\.(vue|svelte|astro|html?)$/;
 
 /** Files that can hold imports, although we rewrite only JavaScript and TypeScript. */
 export function canImport(path: string): boolean {
-  return SOURCE_FILE.test(path) || /\.(vue|svelte|astro)$/.test(path);
+  return SOURCE_FILE.test(path) || COMPONENT_FILE.test(path);
 }
 
 export function isToolConfig(path: string): boolean {
@@ -17,7 +20,7 @@ export function isToolConfig(path: string): boolean {
 
 export function v1SpecifiersIn(path: string, text: string): string[] {
   if (!text.includes(V1)) return [];
-  const source = SOURCE_FILE.test(path) ? parse({ path, text, isUtf8: true }) : undefined;
+  const source = isScript({ path, text }) ? parse({ path, text, isUtf8: true }) : undefined;
   if (!(source instanceof Source)) return specifiersIn(text).filter(isV1Specifier);
   const loads = ({ text: value, parent }: ts.LiteralLikeNode): boolean => {
     if (isToolConfig(path) && !ts.isImportDeclaration(parent) && !(ts.isCallExpression(parent) && isV1Specifier(value)))

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { UsageError } from '../plan/usage-error.js';
-import { type Document, SOURCE_FILE } from '../syntax/source.js';
+import { type Document, isScript, SOURCE_FILE } from '../syntax/source.js';
 import { findRoot } from './find-root.js';
 import { listFiles } from './list-files.js';
 
@@ -26,6 +26,8 @@ export class Workspace {
     /** Whether the user asked for this file to be migrated. */
     readonly isTarget: (path: string) => boolean,
     private readonly documents = new Map<string, Document | undefined>(),
+    /** The files whose text is not the one on disk. */
+    readonly overridden = new Set<string>(),
   ) {}
 
   /** Also reads files that are not in `paths`, such as the manifest of an installed package. */
@@ -34,20 +36,42 @@ export class Workspace {
     return this.documents.get(path);
   }
 
+  /** The file, if it is JavaScript or TypeScript. */
+  script(path: string): Document | undefined {
+    const isCandidate = SOURCE_FILE.test(path) || (!/\.[^/]*$/.test(path) && this.hasShebang(path));
+    const document = isCandidate ? this.read(path) : undefined;
+    return document && isScript(document) ? document : undefined;
+  }
+
   /** Uses `text` in place of what is on disk, as for an editor's unsaved buffer. */
   override(path: string, text: string): void {
     this.paths.add(path);
+    this.overridden.add(path);
     if (this.documents.get(path)?.text !== text) this.documents.set(path, { path, text, isUtf8: true });
   }
 
   /** Reads the file from disk again when it is next needed. */
   forget(path: string): void {
     this.documents.delete(path);
+    this.overridden.delete(path);
   }
 
   /** A copy that can be given other texts and targets without touching this one. */
   fork(isTarget = this.isTarget): Workspace {
-    return new Workspace(this.root, new Set(this.paths), isTarget, new Map(this.documents));
+    return new Workspace(this.root, new Set(this.paths), isTarget, new Map(this.documents), new Set(this.overridden));
+  }
+
+  /** A file with no extension may be a large binary, so no more of it is read. */
+  private hasShebang(path: string): boolean {
+    if (this.documents.has(path)) return true;
+    try {
+      const [descriptor, head] = [openSync(`${this.root}/${path}`, 'r'), Buffer.alloc(5)];
+      readSync(descriptor, head);
+      closeSync(descriptor);
+      return head.includes('#!');
+    } catch {
+      return false;
+    }
   }
 
   private readFromDisk(path: string): Document | undefined {

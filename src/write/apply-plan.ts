@@ -62,17 +62,18 @@ export async function applyPlan(plan: Plan, options: ApplyOptions = {}): Promise
   let undoPatch: UndoPatch | undefined;
   let committed = 0;
   try {
-    for (const [file, { path, after }] of files) writing(path, () => file.stage(after));
+    for (const [file, { path, after, deleted }] of files) if (!deleted) writing(path, () => file.stage(after));
     if (!git.canUndo) undoPatch = writing(`the undo patch in ${tmpdir()}`, () => saveUndoPatch(plan));
     // Two turns of the event loop are sure to deliver a signal that came in the meantime.
     await setImmediate();
     await setImmediate();
     options.signal?.throwIfAborted();
     git.rememberWrites();
-    for (const [file, { path, before }] of files) {
+    for (const [file, { path, before, deleted }] of files) {
       writing(path, () => {
-        if (!file.holds(before)) throw new Error('the file changed after it was read');
-        file.commit();
+        if (!file.hasText(before)) throw new Error('the file changed after it was read');
+        if (deleted) file.remove();
+        else file.commit();
       });
       committed++;
     }

@@ -5,7 +5,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import type { FileChange } from '../plan/plan.js';
 import { repositoryOf } from '../workspace/repository.js';
 
-export type FileWrite = Pick<FileChange, 'path' | 'before' | 'after'>;
+export type FileWrite = Pick<FileChange, 'path' | 'before' | 'after' | 'deleted'>;
 
 export interface GitState {
   /** Files with changes that are neither committed nor ours. */

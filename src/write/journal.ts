@@ -17,7 +17,7 @@ interface Journal {
 }
 
 export function openJournal({ root, changes }: Plan): void {
-  const entries = changes.map(({ path, before, after }) => ({ path, before, after }));
+  const entries = changes.map(({ path, before, after, deleted }) => ({ path, before, after, deleted }));
   try {
     const journal: Journal = { pid: process.pid, entries };
     writeFileSync(join(root, JOURNAL), JSON.stringify(journal), { flag: 'wx', mode: 0o600 });
@@ -52,9 +52,11 @@ export function refuseIfInterrupted(root: string): void {
   throw new UsageError(`An earlier run was stopped while it wrote to ${root}. Run mcp-migrate there to finish it.`);
 }
 
+const resultOf = ({ after, deleted }: FileWrite): string | undefined => (deleted ? undefined : after);
+
 export function revertAll(files: (readonly [StagedFile, FileWrite])[]): void {
   for (const [file] of files) file.discard();
-  for (const [file, { before, after }] of files.toReversed()) file.revert(before, after);
+  for (const [file, write] of files.toReversed()) file.revert(write.before, resultOf(write));
 }
 
 /** Takes back what a killed run had written, so that the next plan starts from a whole project. */
@@ -66,7 +68,7 @@ export async function recoverProject(root: string): Promise<void> {
   while (wasInterrupted(root) && pid !== process.pid && isRunning(pid) && Date.now() < deadline) await setTimeout(50);
   if (!wasInterrupted(root)) return;
   const files = entries.map((entry, index) => [new StagedFile(root, entry.path, index), entry] as const);
-  const written = files.filter(([file, { after }]) => file.holds(after));
+  const written = files.filter(([file, write]) => file.hasText(resultOf(write)));
   if (written.length < files.length) {
     // If the half-written project has been committed, the old texts will be uncommitted changes, but ours.
     const restored = written.map(([, { path, before = '' }]) => ({ path, after: before }));

@@ -30,7 +30,7 @@ export class StagedFile {
   }
 
   /** Whether the file has just these bytes, or with no text, does not exist. */
-  holds(text: string | undefined): boolean {
+  hasText(text: string | undefined): boolean {
     const stats = statSync(this.target, { throwIfNoEntry: false });
     if (text === undefined || !stats) return text === undefined && !stats;
     return stats.isFile() && readFileSync(this.target).equals(Buffer.from(text));
@@ -56,14 +56,18 @@ export class StagedFile {
     renameSync(this.staging, this.target);
   }
 
+  remove(): void {
+    rmSync(this.target);
+  }
+
   discard(): void {
     rmSync(this.staging, { force: true });
   }
 
   /** Puts `before` back if the file holds `after`. Any other text is someone else's, and stays. */
-  revert(before: string | undefined, after: string): void {
-    if (!this.holds(after)) return;
-    if (before === undefined) rmSync(this.target);
+  revert(before: string | undefined, after: string | undefined): void {
+    if (!this.hasText(after)) return;
+    if (before === undefined) this.remove();
     else {
       this.stage(before);
       this.commit();

@@ -7,7 +7,11 @@ import { commentsOf, migrate, rules, writeFiles } from './migrate.js';
 
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const fixtures = rules.flatMap(({ id }) => fixturesOf(id));
-const optionsOf = ({ rule, options }) => ({ stateless: rule === 'stateless', ...options });
+const optionsOf = ({ rule, options }) => ({
+  stateless: rule === 'stateless',
+  typecheck: existsSync(`transforms/repairs/${rule}.ts`),
+  ...options,
+});
 const results = new Map(fixtures.map((fixture) => [fixture, migrate(fixture.files, optionsOf(fixture))]));
 
 test('each rule has fixtures, and each folder of fixtures has its rule', () => {
@@ -37,7 +41,7 @@ describe.each(fixtures.map((fixture) => [`${fixture.rule}/${fixture.name}`, fixt
   test('keeps every comment', () => {
     for (const { before = '', after: text } of plan.changes.filter(({ path }) => SOURCE.test(path))) {
       const prose = commentsOf(before).filter(
-        (comment) => !/@(type|param|import|mcp-codemod)|modelcontextprotocol/.test(comment),
+        (comment) => !/@(type|param|import|mcp-codemod|ts-expect-error)|modelcontextprotocol/.test(comment),
       );
       expect(commentsOf(text)).toEqual(expect.arrayContaining(prose));
     }

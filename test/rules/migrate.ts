@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import ts from 'typescript';
 
 // The built engine, because it runs on a cut-down compiler that the sources alone do not show.
@@ -14,12 +14,31 @@ export function writeFiles(root, files) {
   }
 }
 
-/** The plan for a project, and its files afterwards. */
-export function migrate(files, options = {}) {
+/** Links what the manifest declares to this repository's packages, as an install would. v2 comes only if it is declared. */
+export function install(root) {
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8').trimStart());
+  for (const [name, range] of Object.entries({
+    '@types/node': '',
+    '@types/express': '',
+    ...dependencies,
+    ...devDependencies,
+  })) {
+    const [from, to] = [
+      resolve('node_modules', name === 'zod' && /^\D?3/.test(range) ? 'zod3' : name),
+      join(root, 'node_modules', name),
+    ];
+    mkdirSync(dirname(to), { recursive: true });
+    if (existsSync(from) && !existsSync(to)) symlinkSync(from, to, 'junction');
+  }
+}
+
+/** The plan for a project, and its files afterwards. The type check takes time, so a test has to ask for it. */
+export function migrate(files, { paths, installed = true, ...options } = {}) {
   const cwd = mkdtempSync(join(tmpdir(), 'mcp-migrate-'));
   try {
     writeFiles(cwd, files);
-    const plan = planMigration(loadWorkspace({ cwd }), options);
+    if (options.typecheck && installed) install(cwd);
+    const plan = planMigration(loadWorkspace({ cwd, paths }), { typecheck: false, ...options });
     return { plan, after: { ...files, ...Object.fromEntries(plan.changes.map((it) => [it.path, it.after])) } };
   } finally {
     rmSync(cwd, { recursive: true });

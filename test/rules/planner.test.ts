@@ -55,15 +55,6 @@ test('v1 stays declared while a dependency has it as a peer', () => {
   expect(declared(after['package.json'])).toEqual([V1, '@modelcontextprotocol/server']);
 });
 
-test('an untraced call is only a notice in a file that nothing uses', () => {
-  const plugin = "export const install = (host) => host.tool('close', () => ({ content: [] }));\n";
-  const files = { 'package.json': manifest(), 'main.js': SERVER, 'plugin.js': plugin };
-  expect(left(migrate(files).plan)).toEqual(['plugin.js notice register-methods']);
-  expect(left(migrate({ ...files, 'main.js': `export * from './plugin.js';\n${SERVER}` }).plan)).toEqual([
-    'plugin.js todo register-methods',
-  ]);
-});
-
 test('what a skipped rule would fix is left to do', () => {
   const { plan, after } = migrate({ 'package.json': manifest(), 'main.js': SERVER }, { skip: ['register-methods'] });
   expect(after['main.js']).toContain("server.tool('open'");

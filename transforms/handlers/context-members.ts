@@ -4,18 +4,36 @@ import { type Row, regroup } from '../../src/edit/regroup.js';
 import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import { CONTEXT_MEMBERS, type MovedMember, TASK_MEMBERS } from '../../src/sdk/protocol.js';
-import { type Access, assignedTo, bindingKey } from '../../src/syntax/nodes.js';
+import { type Access, bindingKey, isAccess, outermost } from '../../src/syntax/nodes.js';
 import type { Value } from '../../src/trace/index.js';
 import { TASKS } from '../imports/destinations.js';
-import { contextsOf } from './contexts.js';
+import { contextsOf, NAMES_MOVED_MEMBER } from './contexts.js';
 
 const message = 'The members of the context are grouped under mcpReq and http';
+
+/** Whether the member, or one below it, is assigned to. An optional chain cannot stand there. */
+function isWritten(node: ts.Node): boolean {
+  const { parent } = outermost(node);
+  if (isAccess(parent) && parent.expression === outermost(node)) return isWritten(parent);
+  if (ts.isPrefixUnaryExpression(parent)) return /^(\+\+|--)/.test(parent.getText());
+  const operator = ts.isBinaryExpression(parent) && parent.left === outermost(node) ? parent.operatorToken.kind : 0;
+  return (
+    ts.isPostfixUnaryExpression(parent) ||
+    (operator >= ts.SyntaxKind.FirstAssignment && operator <= ts.SyntaxKind.LastAssignment)
+  );
+}
 
 function moved(file: FileContext, access: Access, { group, name }: MovedMember, values: Value[]): Edit {
   const { expression, questionDotToken, parent } = access;
   const kept = file.layout.keptComments({ start: expression.end, end: access.end });
-  if (group === 'http' && assignedTo(access)) return replace(access, '(', expression, `.http ??= {})${kept}.${name}`);
-  const isOptional = group === 'http' || (!assignedTo(access) && contextsOf(file.subproject).mayBePartial(values));
+  if (group === 'http' && isWritten(access)) {
+    // With no semicolon before it, a line that starts with a parenthesis would call the one before.
+    const statement = ts.findAncestor(access, ts.isStatement);
+    const opensLine = statement?.getStart() === access.getStart() && 'statements' in statement.parent;
+    const guard = opensLine && !file.layout.semicolon ? ';' : '';
+    return replace(access, `${guard}(`, expression, `.http ??= {})${kept}.${name}`);
+  }
+  const isOptional = group === 'http' || (!isWritten(access) && contextsOf(file.subproject).mayBePartial(values));
   const link = !isOptional ? '.' : ts.isNonNullExpression(parent) ? '!.' : '?.';
   if (ts.isPropertyAccessExpression(access)) return replace(access.name, `${group}${link}${name}`);
   return replace(access, expression, `${kept}${questionDotToken ? '?.' : '.'}${group}${link}${name}`);
@@ -47,7 +65,7 @@ function regrouped(file: FileContext, pattern: ts.ObjectBindingPattern, values: 
   };
 }
 
-function untraced({ trace, subproject, source }: FileContext, at: ts.Node, name: string, values: Value[]): Report[] {
+function untraced({ trace, subproject }: FileContext, at: ts.Node, name: string, values: Value[]): Report[] {
   if (!trace.expand(values).every((value) => value.kind === 'unknown' || value.kind === 'primitive')) return [];
   if (!contextsOf(subproject).escapes) return [];
   const member = CONTEXT_MEMBERS.get(name) as MovedMember;
@@ -57,7 +75,6 @@ function untraced({ trace, subproject, source }: FileContext, at: ts.Node, name:
       at,
       message: `The owner of this .${name} cannot be traced`,
       advice,
-      notice: !subproject.project.isInUse(source.path),
     },
   ];
 }
@@ -67,7 +84,7 @@ export const contextMembers: Rule = {
   summary: 'Read the members of `extra` where the v2 context has them',
   details: `\`signal\`, \`requestId\`, \`_meta\`, \`sendRequest\` and \`sendNotification\` are under \`mcpReq\`, and \`authInfo\` and the request under
 \`http\`. The context is followed into helpers in any file. The parameter keeps its name.`,
-  trigger: new RegExp(`[.{,'"]\\s*(${[...CONTEXT_MEMBERS.keys(), 'taskStore'].join('|')})\\b`),
+  trigger: NAMES_MOVED_MEMBER,
   *check(file): Iterable<Report> {
     const { source, trace, subproject } = file;
     const patterns = new Set<ts.ObjectBindingPattern>();

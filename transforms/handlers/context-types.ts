@@ -6,8 +6,9 @@ import type { Report, Rule } from '../../src/rule/rule.js';
 import { typeArgumentsSpan, typeUses } from '../../src/rule/type-uses.js';
 import { CONTEXT_MEMBERS } from '../../src/sdk/protocol.js';
 import { keyOf } from '../../src/syntax/nodes.js';
+import { sourceOf } from '../../src/syntax/source.js';
 import { CONTEXT, findSdk } from '../../src/trace/index.js';
-import { contextsOf } from './contexts.js';
+import { contextsOf, NAMES_MOVED_MEMBER } from './contexts.js';
 import { REQUEST_INFO_TYPE } from './request-info.js';
 
 const message = 'The context has another type in v2';
@@ -68,7 +69,8 @@ export const contextTypes: Rule = {
   summary: 'Replace `RequestHandlerExtra` and the types made from it',
   details: `It becomes \`ServerContext\` or \`ClientContext\`, which take no arguments. \`Extra['signal']\`, \`Pick\`, \`Partial\` and types that were
 written by hand for a handler's context follow.`,
-  trigger: /\bRequestHandlerExtra\b|\bPartial<\w*(Extra|Context)/,
+  trigger: new RegExp(`\\bRequestHandlerExtra\\b|\\bPartial<\\w*(Extra|Context)|${NAMES_MOVED_MEMBER.source}`),
+  alsoVisits: (subproject) => [...contextsOf(subproject).types].map(sourceOf),
   *check(file): Iterable<Report> {
     const { source, trace, subproject, layout } = file;
     for (const use of typeUses(file, 'RequestHandlerExtra', CONTEXT)) {

@@ -20,6 +20,9 @@ import {
 } from '../../src/trace/index.js';
 import { bySource, handlersOf } from './handlers.js';
 
+/** Text that may read, declare or make a member that v2 moved. */
+export const NAMES_MOVED_MEMBER = new RegExp(`[.{,;'"]\\s*(${[...CONTEXT_MEMBERS.keys(), 'taskStore'].join('|')})\\b`);
+
 export function hasMovedMember(members: readonly ts.NamedDeclaration[]): boolean {
   return members.some((member) => CONTEXT_MEMBERS.has(keyOf(member.name) ?? ''));
 }

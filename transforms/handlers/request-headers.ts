@@ -75,7 +75,7 @@ export const requestHeaders: Rule = {
   summary: 'Read headers from the web `Request`',
   details: `\`requestInfo.headers['x']\` would silently give \`undefined\`. It becomes \`get('x')\`, and a missing header stays \`undefined\`.
 Where the headers are used as an object, a small function makes that object.`,
-  trigger: /\.req\??\.headers/,
+  trigger: /\brequestInfo\b|\.req\??\.headers/,
   alsoVisits: (subproject) => subproject.fact(indexedHeaders).keys(),
   *check(file): Iterable<Report> {
     const { source, trace, subproject } = file;

@@ -39,5 +39,5 @@ export function lacking(specifier: string, name: string): Omit<Report, 'at'> {
     module === 'client/websocket'
       ? 'It stays on v1, and works with a v2 client. To drop v1, connect with StreamableHTTPClientTransport or a Transport of your own.'
       : 'It stays on v1. To drop v1, write what you need of it in the project.';
-  return { message: `v2 has no ${name}`, advice };
+  return { message: `v2 has no ${name}`, advice, blocks: false };
 }

@@ -22,6 +22,7 @@ export const exportStar: Rule = {
   summary: 'Spell out what `export *` took from v1',
   details: `A v2 package holds far more than one v1 module did, and \`server\` and \`client\` share names. So the statement
 becomes a list under the v1 names: of all of them in a package's entry point, and elsewhere of those that the project uses.`,
+  after: 'all',
   *check(file): Iterable<Report> {
     const { source, layout } = file;
     const declaredExports = source.tree.statements.flatMap((it) =>

@@ -45,6 +45,7 @@ export const importTypes: Rule = {
   id: 'import-types',
   summary: 'Point `import("…")` types and JSDoc imports at v2',
   details: 'Types that are imported in place, in TypeScript or in JSDoc, move and are renamed like any other import.',
+  after: 'all',
   *check(file): Iterable<Report> {
     for (const specifier of file.source.sdkStrings) {
       if (!isV1Specifier(specifier.text) || file.isDropped(specifier)) continue;

@@ -26,6 +26,7 @@ export const imports: Rule = {
   details: `v2 is split into \`server\`, \`client\`, \`core\`, \`node\`, \`express\` and \`server-legacy\`. This covers \`import\`,
 \`export … from\`, and destructured \`require\` and \`import()\`. A renamed export is renamed in the file, unless that name is taken
 or other files import it from here. What v2 lacks stays on v1 and is reported.`,
+  after: ['export-star', 'import-types', 'module-objects'],
   *check(file): Iterable<Report> {
     const { source, layout } = file;
     for (const specifier of source.sdkStrings) {

@@ -143,6 +143,7 @@ export const moduleObjects: Rule = {
   summary: 'Point namespace imports, `require` and `import()` at v2',
   details: `A module that is used as an object keeps its variable. Its members are renamed, and those that v2 keeps in another
 package are taken from there.`,
+  after: ['import-types'],
   *check(file): Iterable<Report> {
     const { source, layout } = file;
     for (const specifier of source.sdkStrings) {

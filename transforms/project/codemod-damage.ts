@@ -24,6 +24,7 @@ the code said before is lost, so these are left to do.`,
         yield {
           at: orphan,
           message: `${name} is used and no longer imported`,
+          blocks: false,
           advice: `Import it from ${V1}/${module} again, and declare ${V1}.`,
         };
     }
@@ -36,6 +37,7 @@ the code said before is lost, so these are left to do.`,
           yield {
             at: access,
             message: `This is no McpServer, and has no ${method}()`,
+            blocks: false,
             advice: `Call ${name}() as before.`,
           };
       }
@@ -49,6 +51,7 @@ the code said before is lost, so these are left to do.`,
           yield {
             at: element,
             message: 'This import has the name of a class in the file',
+            blocks: false,
             advice: "Import it under another name, and use that where the SDK's is meant.",
           };
       }

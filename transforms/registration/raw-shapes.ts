@@ -1,16 +1,13 @@
 import { ts } from 'ts-morph';
-import { type Edit, replace, wrap } from '../../src/edit/edits.js';
+import { replace, wrap } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import type { Subproject } from '../../src/rule/subproject.js';
-import { isCast, methodName, propertyOf } from '../../src/syntax/nodes.js';
-import { lookUp } from '../../src/syntax/scope.js';
+import { methodName, propertyOf } from '../../src/syntax/nodes.js';
 import { isTestPath, type Source } from '../../src/syntax/source.js';
-import { isZod, kindsOf, UNDEFINED } from '../../src/trace/index.js';
+import { kindsOf } from '../../src/trace/index.js';
 import { bySource } from '../handlers/handlers.js';
-import { castTo } from '../types/results.js';
 import { slotsOf } from '../zod/decision.js';
-import { mayMisfitOutput } from '../zod/output-types.js';
 import { configOf, type Slot } from '../zod/slots.js';
 import { flavourOf, schemaWrapper } from '../zod/wrap.js';
 
@@ -24,37 +21,16 @@ function watchedMethods({ documents }: Subproject): string[] {
   );
 }
 
-/** A raw zod 4 shape still works. But zod's type for any shape is wider than the one that v2 takes. */
-function typeOnlyFix(file: FileContext, node: ts.Node): Edit[] {
-  if (ts.isConditionalExpression(node))
-    return [node.whenTrue, node.whenFalse].flatMap((branch) => typeOnlyFix(file, branch));
-  const values = file.trace.shallow(node);
-  if (!file.source.isTypeScript || isCast(node) || !values.some((it) => isZod(it) && /Shape<>$/.test(it.path)))
-    return [];
-  const zodType =
-    lookUp('ZodType', node, 'type').length > 0
-      ? 'ZodType'
-      : `${file.imports.zod(node, flavourOf(file, values).module, true)}.ZodType`;
-  return [castTo(node, () => `Record<string, ${zodType}>${values.includes(UNDEFINED) ? ' | undefined' : ''}`)(file)];
-}
-
 function configSlotsBySource(subproject: Subproject): Map<Source, Slot[]> {
   const slots = subproject.fact(slotsOf).filter(({ call }) => /^(register|update)/.test(methodName(call) ?? ''));
   return bySource(slots, ({ call }) => call);
 }
 
 function wrapperOf(file: FileContext, place: ts.Node, slot: Slot): [string, string] | undefined {
-  const { trace, source, imports } = file;
+  const { trace } = file;
   const { values, v1, call } = slot;
   const isShape = v1 && methodName(call) === 'update' && !kindsOf(trace, values).has('schema');
-  const wrapper = schemaWrapper(file, place, { values, isPrompt: slot.key === 'argsSchema', isShape });
-  if (!source.isTypeScript || !mayMisfitOutput(trace, slot) || (!wrapper && kindsOf(trace, values).has('unknown')))
-    return wrapper;
-  const [open, close] = wrapper ?? (ts.isLeftHandSideExpression(slot.node) || slot.isDistant ? ['', ''] : ['(', ')']);
-  return [
-    open,
-    `${close} as ${imports.type('StandardSchemaWithJSON', 'server')}${values.includes(UNDEFINED) ? ' | undefined' : ''}`,
-  ];
+  return schemaWrapper(file, place, { values, isPrompt: slot.key === 'argsSchema', isShape });
 }
 
 export const rawShapes: Rule = {
@@ -62,11 +38,11 @@ export const rawShapes: Rule = {
   summary: 'Give `registerTool()`, `registerPrompt()` and `update()` a schema, not a raw shape',
   details: `Raw shapes are deprecated, throw with zod 3 and break \`tools/list\` after \`update()\`. They become \`z.object(…)\`, or
 go through the adapter where zod 3 stays. A config that is written elsewhere stays as it is for its other readers, and so
-does a zod 4 shape that a test records. v2 also holds a handler's result to the type of the output schema, which v1 did not; unless the
-result plainly fits, a cast keeps that as it was. Both versions check it at run time.`,
+does a zod 4 shape that a test records.`,
   trigger: /\.register(Tool|Prompt)\b|\bparamsSchema\b/,
+  after: ['misplaced-config', 'register-methods'],
   *check(file): Iterable<Report> {
-    const { trace, source, layout, subproject } = file;
+    const { source, layout, subproject } = file;
     const slots = subproject.fact(configSlotsBySource).get(source) ?? [];
     const isInline = (slot: Slot): boolean => !slot.isDistant;
 
@@ -74,11 +50,8 @@ result plainly fits, a cast keeps that as it was. Both versions check it at run 
       if (
         subproject.fact(watchedMethods).includes(methodName(slot.call) ?? '') &&
         !flavourOf(file, slot.values).adapter
-      ) {
-        const fix = typeOnlyFix(file, slot.node);
-        if (fix.length > 0) yield { at: slot.node, message, fix };
+      )
         continue;
-      }
       const wrapper = wrapperOf(file, slot.node, slot);
       if (!wrapper || file.isDropped(slot.node)) continue;
       const isShorthand = ts.isShorthandPropertyAssignment(slot.node.parent);
@@ -99,7 +72,6 @@ result plainly fits, a cast keeps that as it was. Both versions check it at run 
         (slot) =>
           flavourOf(file, slot.values).adapter ||
           methodName(call) === 'update' ||
-          (source.isTypeScript && mayMisfitOutput(trace, slot)) ||
           (slot.node === config && wrapperOf(file, call, slot)),
       );
       const byKey = new Map(needy.map((slot) => [slot.key, slot]));

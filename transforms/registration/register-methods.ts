@@ -56,6 +56,7 @@ export const registerMethods: Rule = {
   details: `v1 picks an overload from the values that it is given, so each argument is traced to find out what it is. A call is
 rewritten only where its receiver is traced to an \`McpServer\`. One whose receiver cannot be traced is reported.`,
   trigger: /\.(tool|prompt|resource)\s*(\?\.|!)?[(<]|\.tool\b|\[['"](tool|prompt|resource)['"]\]/,
+  after: ['wrapped-methods'],
   *check(file): Iterable<Report> {
     for (const [name, method] of Object.entries(REGISTER_METHODS)) {
       for (const access of file.source.accesses(name)) {
@@ -73,7 +74,6 @@ rewritten only where its receiver is traced to an \`McpServer\`. One whose recei
             at: access,
             message: `The receiver of this .${name}() cannot be traced`,
             advice,
-            notice: !file.subproject.project.isInUse(file.source.path),
           };
         } else if (owner === 'mixed') {
           const advice = `Give the other class a ${method}() too, and call that here.`;

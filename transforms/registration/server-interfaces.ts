@@ -23,7 +23,7 @@ export const serverInterfaces: Rule = {
   summary: 'Update types that name the removed methods',
   details: `\`Pick<McpServer, 'tool'>\` and hand-written interfaces that a real server is passed through get the new method.
 A subclass that overrides a removed method is reported.`,
-  trigger: /McpServer|\b(tool|prompt|resource)\s*\(\s*name\b/,
+  trigger: /McpServer|['"](tool|prompt|resource)['"]\]|\b(tool|prompt|resource)\s*\(\s*name\b/,
   *check(file): Iterable<Report> {
     const { trace, source, layout } = file;
     for (const [name, method] of Object.entries(REGISTER_METHODS)) {

@@ -20,7 +20,7 @@ import {
 import { referencesTo } from '../../src/syntax/scope.js';
 import { isTestPath } from '../../src/syntax/source.js';
 import { CONTEXT, UNDEFINED } from '../../src/trace/index.js';
-import { contextsOf, hasMovedMember } from '../handlers/contexts.js';
+import { contextsOf, hasMovedMember, NAMES_MOVED_MEMBER } from '../handlers/contexts.js';
 import { webRequest } from '../handlers/request-info.js';
 import { REQUEST_STATE, storedHandlerCalls } from './handlers-by-key.js';
 
@@ -178,6 +178,7 @@ export const handMadeContexts: Rule = {
   summary: 'Give objects that stand for a context the v2 shape',
   details: `An object counts if it is passed to a handler, typed as a context, or copied from one. Where it is checked against the whole
 type, it also gets the members that are new in v2.`,
+  trigger: NAMES_MOVED_MEMBER,
   triggerInTests: /\{\s*\}\s*(as\b|\))|\bsessionId\b/,
   *check(file): Iterable<Report> {
     const { source, subproject } = file;

@@ -47,6 +47,7 @@ Otherwise zod 3 stays, and its schemas reach the SDK through a small generated a
           at: node,
           message: `zod 4 may behave differently because of ${what}`,
           advice: 'Check it against zod 4, or run with --zod keep.',
+          blocks: false,
         };
     }
   },
@@ -63,6 +64,7 @@ Otherwise zod 3 stays, and its schemas reach the SDK through a small generated a
           at,
           message: `zod 4 may not work with ${what}`,
           advice: 'Check it against zod 4, or run with --zod keep.',
+          blocks: false,
         };
       if (audit.differences.length > 0)
         yield {

@@ -1,1 +1,1 @@
-export { McpServer } from '@modelcontextprotocol/server';
+export { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';

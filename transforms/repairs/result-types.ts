@@ -1,7 +1,6 @@
 import { ts } from 'ts-morph';
 import { insert, replace, wrap } from '../../src/edit/edits.js';
-import type { Report, Rule } from '../../src/rule/rule.js';
-import type { Subproject } from '../../src/rule/subproject.js';
+import type { Change, Repair, Rule } from '../../src/rule/rule.js';
 import { RESULTS } from '../../src/sdk/protocol.js';
 import { builtInto, hasContextualType } from '../../src/syntax/literal-types.js';
 import {
@@ -17,13 +16,13 @@ import {
   returnedBy,
   unwrap,
 } from '../../src/syntax/nodes.js';
-import { type Source, sourceOf } from '../../src/syntax/source.js';
-import { declaredMembers, type Tracer, UNDEFINED, type Value } from '../../src/trace/index.js';
-import { bySource } from '../handlers/handlers.js';
-import { type Change, castOfResult, handlerResults, type Result, returnTypeOf, typedAt } from './results.js';
+import { sourceOf } from '../../src/syntax/source.js';
+import { declaredMembers, type Tracer, type Value } from '../../src/trace/index.js';
+import { returnTypeOf } from './casts.js';
+import { failingHandler, type Result, typedAt, waysAtBoundary } from './handler-results.js';
 
-/** What keeps `key` of `owner` a literal type: nothing, one change, or only a cast of the whole result. */
-function narrowing(owner: Value, key: string, inline: Set<ts.Node>): Change | 'cast' | undefined {
+/** What keeps `key` of `owner` a literal type: nothing, or one change. */
+function narrowing(owner: Value, key: string, inline: Set<ts.Node>): Change | undefined {
   if (owner.kind === 'declared') {
     const members = declaredMembers(owner.node) as readonly ts.PropertySignature[];
     const type = members.find((it) => keyOf(it.name) === key)?.type;
@@ -33,25 +32,14 @@ function narrowing(owner: Value, key: string, inline: Set<ts.Node>): Change | 'c
         .map((it) => it.getText().replace(/\s|[;,]$/g, ''))
         .sort()
         .join() === 'text:string,type:string';
-    return isText ? [type, (file) => replace(type, file.layout.string('text'))] : 'cast';
+    return isText ? [type, (file) => replace(type, file.layout.string('text'))] : undefined;
   }
   if (owner.kind !== 'node' || !ts.isObjectLiteralExpression(owner.node)) return undefined;
   const property = propertyOf(owner.node, key);
   const value = property && propertyValue(property);
   if (!value || isCast(value)) return undefined;
-  if (!sourceOf(value).isTypeScript || !ts.isStringLiteral(value))
-    return hasContextualType(builtInto(owner.node), new Set()) ? undefined : 'cast';
+  if (!sourceOf(value).isTypeScript || !ts.isStringLiteral(value)) return undefined;
   return hasContextualType(builtInto(owner.node), inline) ? undefined : [value, () => wrap(value, '', ' as const')];
-}
-
-/** The contents of a resource must have either `text` or `blob`, and a type with both optional has neither. */
-function mayLackBody(trace: Tracer, contents: Value): boolean {
-  if (contents.kind !== 'declared' && contents.kind !== 'node') return false;
-  const bodies = ['text', 'blob'].map((key) => trace.member([contents], key).filter(({ kind }) => kind !== 'deferred'));
-  return (
-    bodies.some((values) => values.includes(UNDEFINED)) &&
-    !bodies.some((values) => values.length > 0 && !values.includes(UNDEFINED))
-  );
 }
 
 /** Results are open objects. A type alias counts as one, and an interface only if it says so. */
@@ -99,11 +87,10 @@ function gathered(trace: Tracer, changes: Change[], type: string): Change[] {
     fn && literals.size > 2 && returnsResults(fn) && isOnlyPassedOn(fn) ? fn : [],
   );
   const rest = changes.filter((change) => !typed.includes(functionOf(change) as FunctionNode));
-  return [...rest, ...typed.map((fn): Change => [fn, returnTypeOf(fn, (file) => file.imports.type(type))])];
+  return [...rest, ...typed.map((fn): Change => returnTypeOf(fn, (file) => file.imports.type(type)))];
 }
 
-function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change[] {
-  const { method, returned, values } = result;
+function changesFor(trace: Tracer, method: string, { returned, values }: Result, inline: Set<ts.Node>): Change[] {
   const facts = RESULTS[method];
   if (!facts) return [];
   const needed = facts.literals.flatMap((path) => {
@@ -131,25 +118,20 @@ function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change
   ) {
     changes.push([literal, (file) => file.layout.appendProperties(literal, ['content: []'])]);
   }
-  const needsCast =
-    needed.includes('cast') ||
-    (facts.contents !== undefined && typedAt(trace, values, facts.contents).some((it) => mayLackBody(trace, it)));
-  return needsCast ? [...changes, ...castOfResult(result, facts.type)] : gathered(trace, changes, facts.type);
-}
-
-function retypings(subproject: Subproject): Map<Source, Change[]> {
-  const { list, inline } = subproject.sharedFact(handlerResults);
-  return bySource(new Map(list.flatMap((result) => changesFor(subproject.trace, result, inline))), ([node]) => node);
+  return changes;
 }
 
 export const resultTypes: Rule = {
   id: 'result-types',
-  summary: 'Keep the literal types in what a handler returns',
-  details: `v2 holds a result to the type of its method, so \`type: 'text'\` must not widen to \`string\` on its way there. It gets \`as const\` where
-it is written, or a function that returns many gets a return type. A result whose own type is looser than the protocol's gets one cast.`,
-  alsoVisits: (subproject) => subproject.sharedFact(retypings).keys(),
-  *check(file): Iterable<Report> {
-    for (const [at, retype] of file.subproject.sharedFact(retypings).get(file.source) ?? [])
-      yield { at, message: 'v2 checks the type of what a handler returns', fix: [retype(file)] };
+  summary: 'Make what a handler returns fit the type of its method',
+  details: `v2 holds a result to the type of its method, so \`type: 'text'\` must not widen to \`string\` on its way there. It gets \`as const\`
+    where it is written, or a function that returns many gets a return type. A result whose own type is looser than the protocol's gets one cast.`,
+  repair(node, error, file): Repair | undefined {
+    const failing = failingHandler(node, error, file);
+    if (!failing || failing.method === 'tools/list') return undefined;
+    const { call, method, argument, results, resultType } = failing;
+    const changes = results.flatMap((result) => changesFor(file.trace, method, result, new Set([argument])));
+    const ways = [gathered(file.trace, [...new Map(changes)], resultType), ...waysAtBoundary(failing)];
+    return { at: call, message: 'v2 checks the type of what a handler returns', ways };
   },
 };

@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
 import { replace, wrap } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
-import type { Report, Rule } from '../../src/rule/rule.js';
-import type { Subproject } from '../../src/rule/subproject.js';
+import type { Change, Repair, Rule } from '../../src/rule/rule.js';
 import { TOOL_KEYS } from '../../src/sdk/protocol.js';
 import { builtInto, hasContextualType, isConstAssertion } from '../../src/syntax/literal-types.js';
 import {
   descendants,
   functionReturning,
   isCast,
+  isFunction,
   isRepeatable,
   keyOf,
   propertyOf,
@@ -16,10 +16,10 @@ import {
   returnedBy,
   unwrap,
 } from '../../src/syntax/nodes.js';
-import { type Source, sourceOf } from '../../src/syntax/source.js';
+import { sourceOf } from '../../src/syntax/source.js';
 import { nodesOf, type Tracer } from '../../src/trace/index.js';
-import { bySource } from '../handlers/handlers.js';
-import { type Change, castOfResult, castTo, handlerResults, type Result, returnTypeOf, typedAt } from './results.js';
+import { castTo, returnTypeOf } from './casts.js';
+import { failingHandler, type Result, typedAt, waysAtBoundary } from './handler-results.js';
 
 const SCHEMA_KEYS = ['inputSchema', 'outputSchema'];
 
@@ -34,10 +34,10 @@ function annotation(trace: Tracer, tool: ts.Node, { handler }: Result): Change |
   const table = ts.isArrayLiteralExpression(tool.parent) ? tool.parent : undefined;
   const fn = functionReturning(whole);
   if (!(table?.elements ?? [tool]).every(isPlainTool)) return undefined;
-  if (fn === handler) return [fn, returnTypeOf(fn, (file) => file.imports.type('ListToolsResult'))];
+  if (fn === handler) return returnTypeOf(fn, (file) => file.imports.type('ListToolsResult'));
   if (unwrap(whole) !== (table ?? tool)) return undefined;
   const type = (file: FileContext): string => file.imports.type('Tool') + (table ? '[]' : '');
-  if (fn) return returnedBy(fn).length === 1 ? [fn, returnTypeOf(fn, type)] : undefined;
+  if (fn) return returnedBy(fn).length === 1 ? returnTypeOf(fn, type) : undefined;
   const { parent } = whole;
   if (!ts.isVariableDeclaration(parent) && !ts.isPropertyDeclaration(parent)) return undefined;
   const isReadInDetail = trace
@@ -79,7 +79,7 @@ function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change
       const node = property && propertyValue(property);
       if (!node || descendants(node, ts.isArrayLiteralExpression).length === 0) return [];
       if (isConstAssertion(node)) return [[node, (file) => replace(node.type, typeOf(key)(file))]];
-      return isFrozen && !isCast(node) ? [[node, castTo(node, typeOf(key))]] : [];
+      return isFrozen && !isCast(node) ? [castTo(node, typeOf(key))] : [];
     });
     if (isFrozen) return thawed;
     const schemas = SCHEMA_KEYS.flatMap((key) => {
@@ -95,33 +95,31 @@ function changesFor(trace: Tracer, result: Result, inline: Set<ts.Node>): Change
     const fitsAlready = written.length === 0 || (isAlone && hasContextualType(whole, inline));
     const annotated = fitsAlready ? undefined : annotation(trace, tool, result);
     const casts = [...computed, ...(fitsAlready || annotated ? [] : written)].map(
-      ({ key, node }): Change => [node, castTo(node, typeOf(key))],
+      ({ key, node }): Change => castTo(node, typeOf(key)),
     );
     return [...(annotated ? [annotated] : []), ...casts, ...thawed];
   });
-  const isOwnType = tools.some(
-    (tool) => tool.kind === 'instance' || (tool.kind === 'declared' && !tools.some(({ kind }) => kind === 'sdk')),
-  );
-  const isLoose = isOwnType || literals.some((tool) => !sourceOf(tool).isTypeScript);
-  return [...changes, ...copyOfFrozenTable(trace, result), ...(isLoose ? castOfResult(result, 'ListToolsResult') : [])];
+  return [...changes, ...copyOfFrozenTable(trace, result)];
 }
 
-function retypings(subproject: Subproject): Map<Source, Change[]> {
-  const { list, inline } = subproject.sharedFact(handlerResults);
-  const changes = list
-    .filter(({ method }) => method === 'tools/list')
-    .flatMap((result) => changesFor(subproject.trace, result, inline));
-  return bySource(new Map(changes), ([node]) => node);
-}
+/** More casts than this are noise beside one at the handler. */
+const MAX_CASTS = 3;
 
 export const toolTables: Rule = {
   id: 'tool-tables',
   summary: 'Give the tool list of a low-level server its type',
-  details: `v2 holds the result of \`tools/list\` to its type, where \`type: 'object'\` must not widen to \`string\`. A table gets the type \`Tool[]\`
-where it is declared. A schema that is computed, or that sits beside keys of the project's own, gets a cast.`,
-  alsoVisits: (subproject) => subproject.sharedFact(retypings).keys(),
-  *check(file): Iterable<Report> {
-    for (const [at, retype] of file.subproject.sharedFact(retypings).get(file.source) ?? [])
-      yield { at, message: 'v2 checks the type of a tool list', fix: [retype(file)] };
+  details: `v2 holds the result of \`tools/list\` to its type, where \`type: 'object'\` must not widen to \`string\`. A table gets the type
+    \`Tool[]\` where it is declared. A schema that is computed, or that sits beside keys of the project's own, gets a cast, and a list
+    with many of those gets one at the handler.`,
+  repair(node, error, file): Repair | undefined {
+    const failing = failingHandler(node, error, file);
+    if (failing?.method !== 'tools/list') return undefined;
+    const changes = [
+      ...new Map(failing.results.flatMap((it) => changesFor(file.trace, it, new Set([failing.argument])))),
+    ];
+    const isNeat = changes.filter(([it]) => ts.isExpression(it) && !isFunction(it)).length <= MAX_CASTS;
+    const boundary = waysAtBoundary(failing);
+    const ways = isNeat ? [changes, ...boundary] : [...boundary.slice(0, -1), changes, ...boundary.slice(-1)];
+    return { at: failing.call, message: 'v2 checks the type of a tool list', ways };
   },
 };

@@ -1,0 +1,8 @@
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import type { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+import { host } from './host.js';
+
+export async function visit(client: Client, server: Parameters<typeof host>[0]) {
+  const transport: InMemoryTransport = await host(server);
+  await client.connect(transport);
+}

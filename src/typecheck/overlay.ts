@@ -1,0 +1,98 @@
+// The project as it will be after the plan and an install: planned texts, and packages where the installer puts them.
+import { readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
+import { PEERS, packageNameOf, SCOPE, V2_RANGES, ZOD_4_RANGE } from '../sdk/packages.js';
+import { SHIPPED_DECLARATIONS } from '../sdk/shipped.js';
+import { specifiersOf } from '../workspace/import-graph.js';
+import type { Package } from '../workspace/package.js';
+import type { Project } from '../workspace/project.js';
+import { rangeOf } from '../workspace/versions.js';
+import { toPosix } from '../workspace/workspace.js';
+import type { Overlay } from './compiler.js';
+
+interface Release {
+  version: string;
+  files: Record<string, string>;
+}
+
+const CORE = `${SCOPE}/core`;
+/** These find `@types/express` from where they lie, so no two packages can share one. */
+const NEEDS_EXPRESS = /\/(express|server-legacy)$/;
+const releases = new Map<string, Release>();
+
+function release(installedAs: string): Release {
+  let known = releases.get(installedAs);
+  if (!known) {
+    const files = JSON.parse(
+      readFileSync(new URL(`declarations/${installedAs.replace('/', '+')}.json`, import.meta.url), 'utf8'),
+    );
+    known = { version: JSON.parse(files['package.json']).version, files };
+    releases.set(installedAs, known);
+  }
+  return known;
+}
+
+function shipped(name: string, range: string): Release | undefined {
+  const match = SHIPPED_DECLARATIONS[name]?.find((it) => satisfies(release(it).version, range));
+  return match === undefined ? undefined : release(match);
+}
+
+export function absolute({ workspace }: Project, path: string): string {
+  return posix.join(toPosix(workspace.root), path);
+}
+
+/** The v2 packages that each package's own files import, with what those need in turn. */
+function v2Imports(project: Project): Map<Package, Set<string>> {
+  const byPackage = new Map<Package, Set<string>>();
+  for (const document of project.documents.filter(({ text }) => text.includes(SCOPE))) {
+    const names = specifiersOf(document)
+      .map(packageNameOf)
+      .filter((name) => name in V2_RANGES);
+    const pkg = project.packageOf(document.path);
+    const needed = names.flatMap((name) => [name, CORE, ...(PEERS[name] ?? [])]).filter((name) => name in V2_RANGES);
+    byPackage.set(pkg, new Set([...(byPackage.get(pkg) ?? []), ...needed]));
+  }
+  return byPackage;
+}
+
+export function overlayOf(project: Project): Overlay {
+  const { workspace } = project;
+  const overlay: Overlay = { files: {}, symlinks: {}, removedPaths: [] };
+  for (const path of workspace.overridden)
+    overlay.files[absolute(project, path)] = workspace.read(path)?.text.replace(/^\uFEFF/, '') ?? '';
+
+  const firstCopies = new Map<string, string>();
+  const lay = (folder: string, name: string, { version, files }: Release, variant = ''): void => {
+    const home = absolute(project, posix.join(folder, 'node_modules', name));
+    const key = `${name} ${version} ${variant}`;
+    const first = firstCopies.get(key);
+    if (first) overlay.symlinks[home] = { target: first };
+    else {
+      firstCopies.set(key, home);
+      overlay.removedPaths.push(home);
+      for (const [path, text] of Object.entries(files)) overlay.files[`${home}/${path}`] = text;
+    }
+  };
+
+  const laidZod = new Map<Package | undefined, string>();
+  for (const pkg of project.packages) {
+    for (const name of pkg.dependencyNames().filter((it) => it in SHIPPED_DECLARATIONS && !(it in V2_RANGES))) {
+      const range = rangeOf(workspace, pkg, name) ?? '*';
+      const wanted = satisfies(pkg.installed(name)?.version ?? '', range) ? undefined : shipped(name, range);
+      if (wanted) lay(pkg.folder, name, wanted, name === 'zod' ? '' : pkg.folder);
+      if (wanted && name === 'zod') laidZod.set(pkg, wanted.version);
+    }
+  }
+
+  for (const [pkg, names] of v2Imports(project)) {
+    const missing = [...names].filter((name) => !pkg.installed(name)?.version?.startsWith('2.'));
+    if (missing.length === 0) continue;
+    const zod = laidZod.get(pkg.declarer('zod')) ?? pkg.installed('zod')?.version ?? '';
+    const sharesZod = satisfies(zod, ZOD_4_RANGE);
+    if (!sharesZod) lay(posix.join(pkg.folder, 'node_modules', SCOPE), 'zod', release('zod'));
+    for (const name of missing)
+      lay(pkg.folder, name, release(name), NEEDS_EXPRESS.test(name) ? pkg.folder : sharesZod ? zod : '');
+  }
+  return overlay;
+}

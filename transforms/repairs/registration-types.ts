@@ -1,0 +1,59 @@
+import { ts } from 'ts-morph';
+import { replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Change, Repair, Rule } from '../../src/rule/rule.js';
+import { isCast, isFunction, methodName, propertyOf, propertyValue } from '../../src/syntax/nodes.js';
+import { isZod, kindsOf, UNDEFINED } from '../../src/trace/index.js';
+import { castTo, DOES_NOT_FIT } from './casts.js';
+import { callAt } from './places.js';
+
+const standard = ({ imports }: FileContext): string => imports.type('StandardSchemaWithJSON', 'server');
+
+/** A raw shape is cast to the shape that v2 takes, and anything else to a schema of no known type. */
+function loosened({ trace }: FileContext, config: ts.Node, key: string): Change[] {
+  const property = ts.isObjectLiteralExpression(config) ? propertyOf(config, key) : undefined;
+  if (!property) return [];
+  const value = propertyValue(property);
+  const values = trace.shallow(value);
+  const orNone = values.includes(UNDEFINED) ? ' | undefined' : '';
+  if (!kindsOf(trace, values).has('shape')) return [castTo(value, (file) => standard(file) + orNone)];
+  const module = values.find(isZod)?.module ?? 'zod';
+  return [castTo(value, (file) => `Record<string, ${file.imports.zod(value, module, true)}.ZodType>${orNone}`)];
+}
+
+export const registrationTypes: Rule = {
+  id: 'registration-types',
+  summary: 'Keep a registration compiling where v2 ties its handler closer to its schemas',
+  details: `v2 cannot pair a union of schemas with a union of handlers, and does not take zod's type for any shape. The schema gets a cast,
+    and the handler too if that is not enough. Both versions check the arguments at run time.`,
+  repair(node, { code, lines }, file): Repair | undefined {
+    const call = DOES_NOT_FIT.includes(code)
+      ? callAt(node, (it) => /^register(Tool|Prompt)$/.test(methodName(it) ?? ''))
+      : undefined;
+    const [, config, handler] = call?.arguments ?? [];
+    // A schema that v2 cannot use, or a handler that wants v1's context, would fail at run time behind a cast.
+    if (
+      !call ||
+      !config ||
+      !handler ||
+      /~standard|jsonSchema|RequestHandlerExtra|sendNotification|\bsignal\b/.test(
+        lines
+          .slice(1)
+          .map((it) => it.slice(0, 60))
+          .join(),
+      )
+    )
+      return undefined;
+    const isTool = methodName(call) === 'registerTool';
+    const input = loosened(file, config, isTool ? 'inputSchema' : 'argsSchema');
+    const callback = (it: FileContext): string =>
+      `${it.imports.type(isTool ? 'ToolCallback' : 'PromptCallback', 'server')}${input.length > 0 ? `<${standard(it)}>` : ''}`;
+    const retyped: Change = isCast(handler)
+      ? [handler.type, (it) => replace(handler.type, callback(it))]
+      : castTo(handler, callback);
+    // A cast would take away the types that such a handler's parameters get from the schema.
+    const isInferred = isFunction(handler) && handler.parameters.some((it) => !it.type);
+    const ways = [input, loosened(file, config, 'outputSchema'), isInferred ? [] : [...input, retyped]];
+    return { at: call, message: 'v2 types a registration more strictly', ways };
+  },
+};
