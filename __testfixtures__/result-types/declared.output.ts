@@ -9,5 +9,5 @@ export function install(server: Server, reply: Reply) {
   server.setRequestHandler('tools/call', (async (request, extra): Promise<Reply> => {
     console.error(request.params.name, extra.mcpReq.id);
     return reply;
-  }) as (request: CallToolRequest, ctx: ServerContext) => CallToolResult | Promise<CallToolResult>);
+  }) as (request: CallToolRequest, ctx: ServerContext) => Promise<CallToolResult>);
 }
