@@ -93,6 +93,17 @@ export const CAPABILITY_KEYS: Record<'server' | 'client', Record<string, string[
   },
 };
 
+const BLOCK_KEYS = ['type', 'annotations', '_meta'];
+
+/** The keys of each kind of content block. */
+export const CONTENT_KEYS: Record<string, string[]> = {
+  text: [...BLOCK_KEYS, 'text'],
+  image: [...BLOCK_KEYS, 'data', 'mimeType'],
+  audio: [...BLOCK_KEYS, 'data', 'mimeType'],
+  resource: [...BLOCK_KEYS, 'resource'],
+  resource_link: [...BLOCK_KEYS, 'uri', 'name', 'title', 'description', 'mimeType', 'size', 'icons'],
+};
+
 export const TOOL_KEYS = [
   'name',
   'title',

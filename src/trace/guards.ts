@@ -14,17 +14,17 @@ export interface Guard {
   isSure: boolean;
 }
 
-function passed(condition: ts.Node, holds: boolean, isSure = true): Guard[] {
+function passed(condition: ts.Node, holds: boolean, outcome: boolean, isSure = true): Guard[] {
   const test = unwrap(condition);
   const [alias] = ts.isIdentifier(test) ? declarationsOf(test) : [];
   const aliased =
     alias && ts.isVariableDeclaration(alias) && alias.parent.flags & ts.NodeFlags.Const ? alias.initializer : undefined;
   if (aliased && ts.isBinaryExpression(unwrap(aliased)) && aliased.end < test.pos)
-    return [...(holds ? [{ test, isSure }] : []), ...passed(aliased, holds, isSure)];
-  if (isNegation(test)) return passed(test.operand, !holds, isSure);
-  if (!isOperation(test, AND, OR)) return holds ? [{ test, isSure }] : [];
+    return [...(holds === outcome ? [{ test, isSure }] : []), ...passed(aliased, holds, outcome, isSure)];
+  if (isNegation(test)) return passed(test.operand, !holds, outcome, isSure);
+  if (!isOperation(test, AND, OR)) return holds === outcome ? [{ test, isSure }] : [];
   const isBoth = (test.operatorToken.kind === AND) === holds;
-  return [test.left, test.right].flatMap((side) => passed(side, holds, isSure && isBoth));
+  return [test.left, test.right].flatMap((side) => passed(side, holds, outcome, isSure && isBoth));
 }
 
 function leaves(statement: ts.Statement): boolean {
@@ -35,27 +35,31 @@ function leaves(statement: ts.Statement): boolean {
   );
 }
 
-function establishedBy(statement: ts.Statement): Guard[] {
-  if (ts.isIfStatement(statement)) return leaves(statement.thenStatement) ? passed(statement.expression, false) : [];
+function establishedBy(statement: ts.Statement, outcome: boolean): Guard[] {
+  if (ts.isIfStatement(statement))
+    return leaves(statement.thenStatement) ? passed(statement.expression, false, outcome) : [];
   const call =
     ts.isExpressionStatement(statement) && ts.isCallExpression(statement.expression) ? statement.expression : undefined;
   if (!call?.arguments[0]) return [];
-  if (methodName(call) === 'toBeInstanceOf') return [{ test: call, isSure: false }];
-  return /^(assert(\.ok)?|ok|invariant)$/.test(call.expression.getText()) ? passed(call.arguments[0], true) : [];
+  if (methodName(call) === 'toBeInstanceOf') return outcome ? [{ test: call, isSure: false }] : [];
+  return /^(assert(\.ok)?|ok|invariant)$/.test(call.expression.getText())
+    ? passed(call.arguments[0], true, outcome)
+    : [];
 }
 
-export function guardsAt(place: ts.Node): Guard[] {
+/** The tests that have passed at a place, or with `outcome` false those that have failed. */
+export function guardsAt(place: ts.Node, outcome = true): Guard[] {
   const guards: Guard[] = [];
   for (let node = place; node.parent; node = node.parent) {
     const { parent } = node;
     if (isOperation(parent, AND, OR) && parent.right === node)
-      guards.push(...passed(parent.left, parent.operatorToken.kind === AND));
+      guards.push(...passed(parent.left, parent.operatorToken.kind === AND, outcome));
     else if (ts.isConditionalExpression(parent) && parent.condition !== node)
-      guards.push(...passed(parent.condition, parent.whenTrue === node));
+      guards.push(...passed(parent.condition, parent.whenTrue === node, outcome));
     else if (ts.isIfStatement(parent) && parent.expression !== node)
-      guards.push(...passed(parent.expression, parent.thenStatement === node));
+      guards.push(...passed(parent.expression, parent.thenStatement === node, outcome));
     else if (ts.isBlock(parent) || ts.isCaseClause(parent))
-      guards.push(...parent.statements.filter((it) => it.end <= node.pos).flatMap(establishedBy));
+      guards.push(...parent.statements.filter((it) => it.end <= node.pos).flatMap((it) => establishedBy(it, outcome)));
   }
   return guards;
 }
@@ -68,8 +72,12 @@ export interface Narrowing extends Guard {
 
 /** The classes of the SDK that the conditions around `subject` have tested it for. */
 export function narrowingsOf(trace: Tracer, subject: ts.Node): Narrowing[] {
-  const text = unwrap(subject).getText();
-  const isSubject = (node: ts.Node | undefined): boolean => node !== undefined && unwrap(node).getText() === text;
+  const pathOf = (node: ts.Node): string =>
+    unwrap(node)
+      .getText()
+      .replace(/[?!]\./g, '.');
+  const path = pathOf(subject);
+  const isSubject = (node: ts.Node | undefined): boolean => node !== undefined && pathOf(node) === path;
   return guardsAt(subject).flatMap((guard) => {
     const { test } = guard;
     let classes =

@@ -5,6 +5,7 @@ import type { Report, Rule } from '../../src/rule/rule.js';
 import { isFunction, isUndefined, methodName, numberOf, receiverOf } from '../../src/syntax/nodes.js';
 import { referencesTo } from '../../src/syntax/scope.js';
 import { asSdk, findSdk, kindsOf, NO_BINDINGS, type Tracer, type Value } from '../../src/trace/index.js';
+import { usesV1 } from '../errors/requests.js';
 import { expectedCalls } from '../tests/expected-calls.js';
 
 const message = 'callTool() takes no result schema, and its options come second';
@@ -88,13 +89,19 @@ export const callTool: Rule = {
           : isSdkSchema && !callees.some((it) => it.kind === 'node' && isFunction(it.node))
       )
         yield dropSchema(file, call.arguments);
-      else if (third && isUndefined(second) && callees.every(({ kind }) => kind === 'unknown')) {
-        const advice = 'If it is a Client, take out the second argument.';
+      else if (
+        third &&
+        isUndefined(second) &&
+        callees.every(({ kind }) => kind === 'unknown') &&
+        subproject.sharedFact(usesV1)
+      ) {
+        const advice =
+          'If it is a Client, give it that type, or pass CallToolResultSchema in place of undefined, and run again.';
         yield {
           at: call.expression,
-          message: 'The receiver of this .callTool() cannot be traced',
+          message: 'We cannot tell whether this .callTool() is that of a Client, which on v2 would ignore its options',
           advice,
-          notice: !subproject.project.isInUse(source.path),
+          blocks: true,
         };
       }
     }

@@ -5,7 +5,7 @@ import { OAUTH_ERROR_CODES } from '../../src/sdk/protocol.js';
 import { isOperation, methodName, withOwner } from '../../src/syntax/nodes.js';
 import { isReference } from '../../src/syntax/scope.js';
 import type { Source } from '../../src/syntax/source.js';
-import { findSdk, type Tracer } from '../../src/trace/index.js';
+import { findSdk, narrowingsOf, type Tracer } from '../../src/trace/index.js';
 
 export interface OAuthErrorUse {
   node: ts.Node;
@@ -21,6 +21,16 @@ const CLASSES = new Map<string, string | undefined>([
   ...OAUTH_ERROR_CODES.map((code): [string, string] => [code === 'ServerError' ? code : `${code}Error`, code]),
 ]);
 const AUTHORIZATION_SERVER = /\/server\/auth\/(handlers|providers|clients|middleware\/(clientAuth|allowedMethods))/;
+
+export const OAUTH_CLASS = new RegExp(`^(OAuthError|ServerError|(${OAUTH_ERROR_CODES.join('|')})Error)$`);
+
+/** Whether a test or a type says that `error` is of one of the OAuth classes. */
+export function isOAuthError(trace: Tracer, error: ts.Node): boolean {
+  return (
+    narrowingsOf(trace, error).some(({ className }) => OAUTH_CLASS.test(className)) ||
+    findSdk(trace.shallow(error), OAUTH_CLASS) !== undefined
+  );
+}
 
 /** Every use of one of v1's OAuth error classes. */
 export function oauthErrorUses(trace: Tracer, source: Source): OAuthErrorUse[] {

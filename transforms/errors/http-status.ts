@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { type Edit, replace } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
-import type { Subproject } from '../../src/rule/subproject.js';
+import { helperCall, helperIn } from '../../src/rule/shared-helpers.js';
 import {
   type Access,
   assignedTo,
@@ -16,17 +16,13 @@ import {
   unwrap,
 } from '../../src/syntax/nodes.js';
 import { findSdk, narrowingsOf } from '../../src/trace/index.js';
-import { comparedWith, constantNumber } from './comparisons.js';
-import { isCaughtFromRequest, mayComeFromRequest } from './requests.js';
+import { classTests, comparedWith, constantNumber, isTiedToCode } from './comparisons.js';
+import { errorsToldByShape } from './error-shape.js';
+import { HTTP_STATUS_OF, IS_HTTP_ERROR } from './helpers.js';
+import { isCaughtFromRequest, mayComeFromRequest, usesHttpClient } from './requests.js';
 
 const message = 'The HTTP status of an error is in `status`, not `code`';
 const CLASS = 'SdkHttpError';
-
-function usesHttpClient({ siblings }: Subproject): boolean {
-  return siblings.some((subproject) =>
-    subproject.sources.some((source) => source.named('StreamableHTTPClientTransport').length > 0),
-  );
-}
 
 /** Whether the error is surely of the class, or only may be. */
 function classOf({ trace }: FileContext, error: ts.Node): { isSure: boolean; v1: boolean } | undefined {
@@ -53,10 +49,25 @@ function meansStatus(file: FileContext, read: Access): boolean {
     .some((it) => contains(scope, it) && it.getText() === read.getText() && takesStatus(file, it));
 }
 
-function statusFix(file: FileContext, read: Access): Edit | undefined {
+/** The tests for the class that an unexpected content type, which had the status -1, has to go on passing. */
+function testsToWiden(file: FileContext): ts.BinaryExpression[] {
+  const { source, trace, subproject } = file;
+  return classTests(source, ['StreamableHTTPError']).filter((test) => {
+    if (!trace.sdk(test.right, `typeof ${CLASS}`)?.v1 || !mayComeFromRequest(subproject, test.left)) return false;
+    return !isTiedToCode(test, (read) => takesStatus(file, read));
+  });
+}
+
+function statusFix(file: FileContext, read: Access, widened: ts.Node[]): Edit | undefined {
   const { trace, subproject } = file;
   const error = read.expression;
   const known = classOf(file, error);
+  const guard = narrowingsOf(trace, error).find(({ test }) => widened.includes(test));
+  if (guard) {
+    const status = [`${helperIn(file, HTTP_STATUS_OF)}(`, error, ')'];
+    const either = [`(${helperIn(file, IS_HTTP_ERROR)}(`, error, ') ? ', ...status, ` : ${read.getText()})`];
+    return replace(read, ...(guard.isSure ? status : either));
+  }
   if (known?.isSure)
     return known.v1 || meansStatus(file, read)
       ? replace(
@@ -100,22 +111,36 @@ export const httpStatus: Rule = {
   id: 'http-status',
   summary: 'Read the HTTP status of an error from `status`',
   details: `\`StreamableHTTPError\` is \`SdkHttpError\`, whose \`code\` is a string. This also covers code that compares the \`code\` of a
-caught error with a status and names no class.`,
+caught error with a status and names no class. A test for the class that asks for no status also takes an unexpected content
+type, as it did.`,
   trigger:
     /\bStreamableHTTPError\b|\bcode\b[^\n]{0,12}\b[45]\d\d\b|\b[45]\d\d\b[^\n]{0,40}\.code\b|switch \([^\n]*\.code\)/,
   *check(file): Iterable<Report> {
     const { source, trace } = file;
     const namesClass = /StreamableHTTPError|SdkHttpError/.test(source.text);
     if (!namesClass && !file.subproject.sharedFact(usesHttpClient)) return;
-    for (const read of source.accesses('code')) {
-      const edit = assignedTo(read) || file.isDropped(read) ? undefined : statusFix(file, read);
+    const widened = testsToWiden(file);
+    for (const test of widened)
+      yield {
+        at: test,
+        message: 'An unexpected content type is no HTTP error in v2',
+        fix: [replace(test, ...helperCall(file, IS_HTTP_ERROR, test.left))],
+      };
+    const bridged = file.subproject.fact(errorsToldByShape);
+    for (const read of source.accesses('code').filter((it) => !bridged.has(it.expression))) {
+      const edit = assignedTo(read) || file.isDropped(read) ? undefined : statusFix(file, read, widened);
       if (edit) yield { at: read, message, fix: [edit] };
     }
     for (const { parent } of namesClass ? source.named('code') : []) {
       if (!ts.isBindingElement(parent) || bindingKey(parent) !== 'code') continue;
       const owner = (parent.parent.parent as ts.VariableDeclaration).initializer;
       const known = owner && classOf(file, owner);
-      if (known?.isSure && known.v1)
+      if (!owner || !known?.isSure || !known.v1 || bridged.has(owner)) continue;
+      if (narrowingsOf(trace, owner).some(({ test }) => widened.some((it) => it === test))) {
+        const status = `code: ${helperIn(file, HTTP_STATUS_OF)}(${owner.getText()})`;
+        const rest = parent.parent.elements.length > 1 ? ['...', owner, `, message: ${owner.getText()}.message, `] : [];
+        yield { at: parent, message, fix: [replace(owner, ...file.layout.braces(...rest, status))] };
+      } else
         yield {
           at: parent,
           message,

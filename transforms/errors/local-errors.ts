@@ -2,11 +2,14 @@ import { ts } from 'ts-morph';
 import { type Edit, replace, wrap } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
+import { helperCall, helperIn } from '../../src/rule/shared-helpers.js';
+import { sdkSpecifiers } from '../../src/rule/subproject.js';
 import { LOCAL_ERROR_CODES } from '../../src/sdk/protocol.js';
 import { type MemberRead, readsOfMember } from '../../src/syntax/member-reads.js';
 import {
   type Access,
   EQUALS,
+  functionReturning,
   isAccess,
   isOperation,
   methodName,
@@ -15,9 +18,10 @@ import {
   takesAnyExpression,
   unwrap,
 } from '../../src/syntax/nodes.js';
-import { referencesTo } from '../../src/syntax/scope.js';
-import { narrowingsOf } from '../../src/trace/index.js';
-import { comparedWith, constantNumber } from './comparisons.js';
+import { findSdk, narrowingsOf } from '../../src/trace/index.js';
+import { classTests, comparedWith, constantNumber, isTiedToCode, subjectsUnder } from './comparisons.js';
+import { errorsToldByShape } from './error-shape.js';
+import { AS_PROTOCOL_ERROR, IS_MCP_ERROR, NUMERIC_CODE } from './helpers.js';
 import { isCaughtFromRequest, mayComeFromRequest, sendsRequests } from './requests.js';
 
 const message = 'A timeout or a closed connection is an SdkError with a code of its own in v2';
@@ -36,39 +40,21 @@ function sdkCode(file: FileContext, name: string): string {
   return `${file.imports.value('SdkErrorCode')}.${name}`;
 }
 
-function isMcpError(file: FileContext): string {
-  return file.helper('isMcpError', (name) => {
-    const [protocolError, sdkError] = [file.imports.value('ProtocolError'), file.imports.value('SdkError')];
-    return `${file.doc('An error reply from the peer, a timeout, or a closed connection.', '@param {unknown} error', `@returns {error is ${protocolError} | ${sdkError}}`)}
-function ${name}(error${file.typed(': unknown')})${file.typed(`: error is ${protocolError} | ${sdkError}`)} {
-  if (!(error instanceof ${sdkError})) return error instanceof ${protocolError};
-  return ${NAMES.map((it) => `error.code === ${sdkCode(file, it)}`).join(' || ')};
-}`;
-  });
-}
-
-function numericCode(file: FileContext): string {
-  return file.helper('numericCode', (name) => {
-    const result = `Exclude<T, ${file.imports.value('SdkErrorCode')}> | number`;
-    return `${file.doc('The JSON-RPC number for the code of a timeout or a closed connection. Other codes stay as they are.', '@template T', '@param {T} code')}
-${file.typed(`function ${name}<T>(code: T): ${result};\n`)}function ${name}(code${file.typed(': unknown')})${file.typed(': unknown')} {
-${NAMES.map((it) => `  if (code === ${sdkCode(file, it)}) return ${LOCAL_ERROR_CODES[it]};`).join('\n')}
-  return code;
-}`;
-  });
-}
-
 /** The tests for `McpError` that must go on catching what v1 raised itself. */
 function testsToWiden(file: FileContext, reads: ts.Node[]): Set<ts.BinaryExpression> {
   const { source, trace, subproject } = file;
-  const names = ['McpError', 'ProtocolError'].flatMap((name) => source.named(name));
-  const aliases = names.flatMap(({ parent }) =>
-    ts.isImportSpecifier(parent) && parent.propertyName ? referencesTo(parent) : [],
+  const isPeersCode = (read: ts.Node): boolean => {
+    const isKnown = (other: ts.Node): boolean =>
+      constantNumber(trace, other) !== undefined || trace.sdk(other, /^typeof ProtocolErrorCode\./) !== undefined;
+    const others = isOperation(read.parent, ...EQUALS) ? comparedWith(trace, read) : [];
+    return others.length > 0 && others.every((other) => isKnown(other) && !localCodeOf(file, other));
+  };
+  const tests = classTests(source, ['McpError', 'ProtocolError']).filter(
+    (test) =>
+      trace.sdk(test.right, 'typeof ProtocolError')?.v1 &&
+      mayComeFromRequest(subproject, test.left) &&
+      !isTiedToCode(test, isPeersCode),
   );
-  const tests = [...names, ...aliases]
-    .map((name) => (isAccess(name.parent) ? name.parent : name).parent)
-    .filter((test) => isOperation(test, ts.SyntaxKind.InstanceOfKeyword))
-    .filter((test) => trace.sdk(test.right, 'typeof ProtocolError')?.v1 && mayComeFromRequest(subproject, test.left));
   // The official codemod renames the class and the code, and leaves a pair that never matches.
   const isMismatched = (read: ts.Node): boolean =>
     comparedWith(trace, read).some((other) => trace.sdk(other, LOCAL_CODE));
@@ -81,6 +67,18 @@ function testsToWiden(file: FileContext, reads: ts.Node[]): Set<ts.BinaryExpress
     ...tests,
     ...renamed.map(({ test }) => test).filter((test) => isOperation(test, ts.SyntaxKind.InstanceOfKeyword)),
   ]);
+}
+
+/** The places where an error that passed `test` goes on as an `McpError`: to a caller, a variable, or the peer. */
+function handedOnUnder({ trace, isTest, subproject }: FileContext, test: ts.BinaryExpression): ts.Node[] {
+  const serves = subproject.fact(sdkSpecifiers).some((it) => /\/server\/(mcp|index)|\/server$/.test(it));
+  return subjectsUnder(trace, test).filter((use) => {
+    let value = use;
+    while (ts.isParenthesizedExpression(value.parent) || ts.isConditionalExpression(value.parent)) value = value.parent;
+    if (ts.isThrowStatement(value.parent)) return serves && !isTest;
+    const isKept = functionReturning(value) !== undefined || ts.isVariableDeclaration(value.parent);
+    return isKept || findSdk(trace.expected(use), 'ProtocolError') !== undefined;
+  });
 }
 
 /** Rewrites a comparison of the code of an error that is known to be one of the two classes. Undefined for other uses. */
@@ -116,7 +114,7 @@ function bothCodes(file: FileContext, read: Access, handled: Set<ts.Node>): Edit
 function expectsNumber(file: FileContext, { read, owner }: MemberRead): boolean {
   const { trace, subproject } = file;
   const isMessage = trace.values(owner).some((value) => value.kind === 'sdk' && value.path !== 'ProtocolError');
-  if (isMessage || !subproject.sharedFact(sendsRequests)) return false;
+  if (isMessage || !sendsRequests(subproject, read)) return false;
   const others = comparedWith(trace, read).filter((other) => localCodeOf(file, other));
   if (others.length === 0 || others.some((other) => trace.sdk(other, /SdkErrorCode/))) return false;
   const namesSdk =
@@ -133,7 +131,7 @@ function codeFixes(file: FileContext, member: MemberRead, widened: Set<ts.Node>,
   const isOfKnownClass = guards.some(({ isSure, className }) => isSure || className === 'SdkError');
   if (!isWidened && (isOfKnownClass || !expectsNumber(file, member))) return [];
   const prefix = ts.isShorthandPropertyAssignment(read.parent) ? `${read.getText()}: ` : '';
-  return [wrap(read, `${prefix}${numericCode(file)}(`, ')')];
+  return [wrap(read, `${prefix}${helperIn(file, NUMERIC_CODE)}(`, ')')];
 }
 
 function enumFix(file: FileContext, access: Access, name: string): Edit | undefined {
@@ -157,23 +155,29 @@ export const localErrors: Rule = {
   id: 'local-errors',
   summary: 'Keep catching timeouts and closed connections',
   details: `v1 raised both as an \`McpError\`. v2 raises an \`SdkError\`, which is no \`ProtocolError\` and has a string code. Where such an
-error can arrive, the test takes both classes and the comparison both codes. A code that is thrown or sent stays a number.`,
+error can arrive, the test takes both classes and the comparison both codes. A code that is thrown or sent stays a number, and
+an error that is handed on stays a \`ProtocolError\`.`,
   trigger: /\bMcpError\b|\b(RequestTimeout|ConnectionClosed)\b|-3200[01]\b/,
   *check(file): Iterable<Report> {
     const { source } = file;
     const isRelevant = /\b(McpError|ProtocolError|RequestTimeout|ConnectionClosed)\b|-3200[01]\b/.test(source.text);
     if (!isRelevant) return;
-    const reads = readsOfMember(source, 'code');
+    const bridged = file.subproject.fact(errorsToldByShape);
+    const reads = readsOfMember(source, 'code').filter(({ owner }) => !bridged.has(owner));
     const widened = testsToWiden(
       file,
       reads.map(({ read }) => read),
     );
     const handled = new Set<ts.Node>();
     for (const test of widened) {
-      const call = [`${isMcpError(file)}(`, test.left, ')'];
+      const call = helperCall(file, IS_MCP_ERROR, test.left);
       const outer =
         ts.isParenthesizedExpression(test.parent) && !ts.isIfStatement(test.parent.parent) ? test.parent : test;
-      yield { at: test, message, fix: [replace(outer, ...call)] };
+      const handedOn = handedOnUnder(file, test).map((use) => {
+        const key = ts.isShorthandPropertyAssignment(use.parent) ? `${use.getText()}: ` : '';
+        return wrap(use, `${key}${helperIn(file, AS_PROTOCOL_ERROR)}(`, ')');
+      });
+      yield { at: test, message, fix: [replace(outer, ...call), ...handedOn] };
     }
     for (const member of reads) {
       const fix = codeFixes(file, member, widened, handled);

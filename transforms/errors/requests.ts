@@ -1,8 +1,11 @@
 // Whether an error may come from a request that the project sends, and so be one that v2 raises in a new form.
 import { ts } from 'ts-morph';
+import { originsOf } from '../../src/rule/origins.js';
 import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
+import { isV1Specifier } from '../../src/sdk/packages.js';
 import { descendants, isFunction, isInvocation } from '../../src/syntax/nodes.js';
-import type { Tracer, Value } from '../../src/trace/index.js';
+import { isTestPath, type Source, sourceOf } from '../../src/syntax/source.js';
+import { findSdk, nodesOf, type Tracer, type Value } from '../../src/trace/index.js';
 import { closure } from '../../src/workspace/import-graph.js';
 
 const SERVER_REQUESTS = [
@@ -15,22 +18,66 @@ const SERVER_REQUESTS = [
   'send',
   'requestSampling',
 ];
+const OAUTH_FUNCTIONS = 'auth|refreshAuthorization|exchangeAuthorization|registerClient|fetchToken';
 const SENDS = new RegExp(
-  `^(Client\\.\\w+|\\w+ClientTransport\\.\\w+|(Server|Protocol|ServerContext(\\.mcpReq)?)\\.(${SERVER_REQUESTS.join('|')}))$`,
+  `^(typeof (${OAUTH_FUNCTIONS})|Client\\.\\w+|\\w+ClientTransport\\.\\w+|(Server|Protocol|ServerContext(\\.mcpReq)?)\\.(${SERVER_REQUESTS.join('|')}))$`,
 );
 
 const isSending = (value: Value): boolean => value.kind === 'sdk' && SENDS.test(value.path);
 
-export function sendsRequests({ siblings, trace }: Subproject): boolean {
-  return siblings.some(
-    (subproject) =>
-      subproject.fact(sdkSpecifiers).some((specifier) => /\/client\b/.test(specifier)) ||
-      subproject.sources.some((source) =>
-        SERVER_REQUESTS.flatMap((name) => source.methodCalls(name)).some((call) =>
-          trace.shallow(call.expression).some(isSending),
-        ),
-      ),
+function sendsRequestsIn({ siblings, trace }: Subproject, includesTests: boolean): boolean {
+  const sends = (source: Source): boolean =>
+    source.sdkStrings.some(({ text }) => /\/client\b/.test(text)) ||
+    SERVER_REQUESTS.flatMap((name) => source.methodCalls(name)).some((call) =>
+      trace.shallow(call.expression).some(isSending),
+    );
+  return siblings.some(({ sources }) => sources.some((it) => (includesTests || !isTestPath(it.path)) && sends(it)));
+}
+
+const anyCodeSends = (subproject: Subproject): boolean => sendsRequestsIn(subproject, true);
+const shippedCodeSends = (subproject: Subproject): boolean => sendsRequestsIn(subproject, false);
+
+/** Whether the code around `place` can meet a failed request. A client in a test does not count for what is shipped. */
+export function sendsRequests(subproject: Subproject, place: ts.Node): boolean {
+  return subproject.sharedFact(isTestPath(sourceOf(place).path) ? anyCodeSends : shippedCodeSends);
+}
+
+function namesAny({ siblings }: Subproject, names: string[]): boolean {
+  return siblings.some(({ sources }) => sources.some((it) => names.some((name) => it.named(name).length > 0)));
+}
+
+export function usesV1(subproject: Subproject): boolean {
+  return subproject.siblings.some((it) => it.fact(sdkSpecifiers).some(isV1Specifier));
+}
+
+export function usesHttpClient(subproject: Subproject): boolean {
+  return namesAny(subproject, ['StreamableHTTPClientTransport', 'StreamableHTTPError']);
+}
+
+export function usesOAuthClient(subproject: Subproject): boolean {
+  const specifiers = subproject.siblings.flatMap((it) => it.fact(sdkSpecifiers));
+  return (
+    specifiers.some((it) => /\/client\/auth/.test(it)) ||
+    (specifiers.some((it) => /\/client\b/.test(it)) && namesAny(subproject, ['authProvider']))
   );
+}
+
+/** The SDK registers a client only for a provider that can save it. */
+export function mayRegisterClient(subproject: Subproject): boolean {
+  const saves = ({ documents }: Subproject): boolean =>
+    documents.some(({ text }) => text.includes('saveClientInformation'));
+  return usesOAuthClient(subproject) && (subproject.siblings.some(saves) || namesAny(subproject, ['registerClient']));
+}
+
+/** The region, and the functions of the project that it calls. */
+export function codeRunBy(trace: Tracer, region: ts.Node): Set<ts.Node> {
+  return closure([region], (part) =>
+    invocationsIn(part).flatMap((call) => nodesOf(trace.values(call.expression), isFunction)),
+  );
+}
+
+function invocationsIn(part: ts.Node): (ts.CallExpression | ts.NewExpression)[] {
+  return [...(isInvocation(part) ? [part] : []), ...descendants(part, isInvocation)];
 }
 
 /** `maybe` where the code calls something that cannot be traced. */
@@ -64,10 +111,26 @@ export function isCaughtFromRequest({ trace }: Subproject, error: ts.Node): bool
 }
 
 export function mayComeFromRequest(subproject: Subproject, error: ts.Node): boolean {
-  if (!subproject.sharedFact(sendsRequests)) return false;
+  if (!sendsRequests(subproject, error)) return false;
   const values = subproject.trace.values(error).filter(({ kind }) => kind !== 'primitive');
   return (
     values.length === 0 ||
     values.some((value) => value.kind !== 'caught' || sendsWithin(subproject.trace, value.region) !== 'no')
+  );
+}
+
+/** Whether a value that is tested for no class may be an error of the SDK, and not data with the same fields. */
+export function mayBeSdkError(subproject: Subproject, error: ts.Node): boolean {
+  const { trace } = subproject;
+  const values = trace.values(error);
+  if (findSdk(values, /Error$/)) return true;
+  if (!sendsRequests(subproject, error)) return false;
+  if (values.some((value) => value.kind === 'caught' && sendsWithin(trace, value.region) !== 'no')) return true;
+  // A parameter whose callers are not all known, such as that of an exported function or of a listener.
+  return originsOf(trace, error).some(
+    (origin) =>
+      ts.isParameter(origin) &&
+      !values.some(({ kind }) => kind === 'caught') &&
+      /^(unknown|any|Error\b.*)$/.test(origin.type?.getText() ?? 'any'),
   );
 }

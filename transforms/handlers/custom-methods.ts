@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { type Edit, type Part, replace, wrap } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
+import { originsOf } from '../../src/rule/origins.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import {
   accessedName,
@@ -22,12 +23,32 @@ import { sourceOf } from '../../src/syntax/source.js';
 import { follow, isZod, kindsOf, nodesOf, PEER, sdkCalls } from '../../src/trace/index.js';
 import { flavourOf } from '../zod/wrap.js';
 import { methodsOfSchema } from './handlers.js';
+import { patchedSchemas } from './patched-setters.js';
 
 interface Definition {
   method?: string;
   params?: ts.Node;
   /** Whether it extends another schema, whose params it then has. */
   inherits: boolean;
+}
+
+function constantText({ trace }: FileContext, node: ts.Node | undefined): string | undefined {
+  const [only, another] = node ? originsOf(trace, node) : [];
+  return another ? undefined : stringOf(only);
+}
+
+/** Takes out the declaration of a schema that only this call used. */
+function withoutDeclaration({ layout }: FileContext, schema: ts.Node): Edit[] {
+  const [declaration] = ts.isIdentifier(schema) ? declarationsOf(schema) : [];
+  if (!declaration || !ts.isVariableDeclaration(declaration) || referencesTo(declaration).length > 1) return [];
+  const statement = declaration.parent.parent;
+  const isAlone = ts.isVariableStatement(statement) && statement.declarationList.declarations.length === 1;
+  return isAlone &&
+    !statement.modifiers &&
+    ts.isCallExpression(declaration.initializer ?? schema) &&
+    !/require\(/.test(statement.getText())
+    ? [layout.removeLines(statement)]
+    : [];
 }
 
 function definitionOf(file: FileContext, schema: ts.Node, depth = 0): Definition | undefined {
@@ -51,7 +72,8 @@ function definitionOf(file: FileContext, schema: ts.Node, depth = 0): Definition
   const literal = unwrap(propertyValue(method));
   const params = propertyOf(shape, 'params');
   return {
-    method: methodName(literal) === 'literal' ? stringOf((literal as ts.CallExpression).arguments[0]) : undefined,
+    method:
+      methodName(literal) === 'literal' ? constantText(file, (literal as ts.CallExpression).arguments[0]) : undefined,
     params: params && propertyValue(params),
     inherits: methodName(node) === 'extend',
   };
@@ -108,7 +130,12 @@ function convert(file: FileContext, call: ts.CallExpression, schema: ts.Expressi
   const isFactory = ts.isCallExpression(handler) && methodName(handler) !== 'bind';
   if (!definition || (!isNamed && !definition.method) || isFactory) {
     const advice = `Give the schema and the handler names of their own, with the schema written as z.object({ method: z.literal('…'), params }), and run again.`;
-    return { at: schema, message: 'The method of this handler cannot be told from its schema', advice, blocks: true };
+    return {
+      at: schema,
+      message: 'We cannot find the name of the method in the schema of this handler',
+      advice,
+      blocks: true,
+    };
   }
   const hasParams = definition.params !== undefined || definition.inherits;
   const fromSchema = [schema, '.shape.method.value'];
@@ -125,21 +152,14 @@ function convert(file: FileContext, call: ts.CallExpression, schema: ts.Expressi
         .map((it) => it + layout.eol + layout.indentAt(schema))
         .join('');
   const gap = layout.gapBefore(schema);
-  // A named schema with no params would be left unused.
-  const head = replace(
-    schema,
-    kept,
-    ...(isNamed && !hasParams ? fromSchema : method),
-    `,${gap}`,
-    ...layout.braces('params: ', ...params),
-  );
+  const head = replace(schema, kept, ...method, `,${gap}`, ...layout.braces('params: ', ...params));
   const body = (isFunction(handler) && takeParams(file, handler, method)) || [
     forward(file, handler, method, methodName(call) === 'setRequestHandler'),
   ];
   return {
     at: schema,
     message: 'A custom method takes its name and a schema of its params in v2',
-    fix: [head, ...body],
+    fix: [head, ...body, ...(hasParams || definition.method === undefined ? [] : withoutDeclaration(file, schema))],
   };
 }
 
@@ -157,6 +177,7 @@ export const customMethods: Rule = {
         !schema ||
         !handler ||
         third ||
+        file.subproject.fact(patchedSchemas).has(schema) ||
         methodsOfSchema(trace, schema).length > 0 ||
         trace.sdk(schema, /^typeof \w*Task\w*Schema$/)
       )
