@@ -2,12 +2,11 @@ import type { Server } from '@modelcontextprotocol/server';
 import { RequestSchema } from '@modelcontextprotocol/core';
 import { z } from 'zod';
 
-const Status = z.object({ method: z.literal('seats/status') });
 const Free = RequestSchema.extend({ method: z.literal('seats/free'), params: z.object({ row: z.string() }) });
 const free = async (request: z.infer<typeof Free>) => ({ row: request.params.row });
 
 export function install(server: Server) {
-  server.setRequestHandler(Status.shape.method.value, { params: z.object({}) }, async () => ({ open: true }));
+  server.setRequestHandler('seats/status', { params: z.object({}) }, async () => ({ open: true }));
   server.setRequestHandler('seats/free', { params: Free.shape.params }, (params) => free({ method: 'seats/free', params }));
   server.setRequestHandler(
     'seats/hold',

@@ -7,6 +7,7 @@ export async function names(client: Client) {
     const page = await client.listPrompts({ cursor });
     found.push(...page.prompts.map((prompt) => prompt.name));
     cursor = page.nextCursor;
+    console.error(`${page.prompts.length} more`);
   } while (cursor);
   return found;
 }

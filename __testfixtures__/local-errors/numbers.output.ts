@@ -14,11 +14,10 @@ export async function ping(client: Client) {
 }
 
 /** The JSON-RPC number for the code of a timeout or a closed connection. Other codes stay as they are. */
-function numericCode<T>(code: T): Exclude<T, SdkErrorCode> | number;
-function numericCode(code: unknown): unknown {
+function numericCode<T>(code: T): Exclude<T, SdkErrorCode> | number {
   if (code === SdkErrorCode.RequestTimeout) return -32001;
   if (code === SdkErrorCode.ConnectionClosed) return -32000;
-  return code;
+  return code as Exclude<T, SdkErrorCode>;
 }
 
 /** An error reply from the peer, a timeout, or a closed connection. */

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { type Edit, replace } from '../../src/edit/edits.js';
+import { type Edit, type Part, replace } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import { helperCall, helperIn } from '../../src/rule/shared-helpers.js';
@@ -65,8 +65,8 @@ function statusFix(file: FileContext, read: Access, widened: ts.Node[]): Edit | 
   const guard = narrowingsOf(trace, error).find(({ test }) => widened.includes(test));
   if (guard) {
     const status = [`${helperIn(file, HTTP_STATUS_OF)}(`, error, ')'];
-    const either = [`(${helperIn(file, IS_HTTP_ERROR)}(`, error, ') ? ', ...status, ` : ${read.getText()})`];
-    return replace(read, ...(guard.isSure ? status : either));
+    if (guard.isSure) return replace(read, ...status);
+    return choice(read, [`${helperIn(file, IS_HTTP_ERROR)}(`, error, ') ? ', ...status, ` : ${read.getText()}`]);
   }
   if (known?.isSure)
     return known.v1 || meansStatus(file, read)
@@ -92,7 +92,10 @@ function statusFix(file: FileContext, read: Access, widened: ts.Node[]): Edit | 
       return undefined;
   }
   const subject = unwrap(error).getText();
-  const either = [`${subject} instanceof ${file.imports.value(CLASS)} ? ${subject}.status : `, read];
+  return choice(read, [`${subject} instanceof ${file.imports.value(CLASS)} ? ${subject}.status : `, read]);
+}
+
+function choice(read: Access, either: Part[]): Edit {
   return takesAnyExpression(read) && !ts.isConditionalExpression(read.parent)
     ? replace(read, ...either)
     : replace(read, '(', ...either, ')');

@@ -17,7 +17,7 @@ import {
 import { validatesWithZod } from '../zod/slots.js';
 import { classTests } from './comparisons.js';
 import { IS_INVALID_RESULT } from './helpers.js';
-import { codeRunBy, isCaughtFromRequest, usesV1 } from './requests.js';
+import { codeRunBy, isCaughtFromRequest, regionsOf, usesV1 } from './requests.js';
 
 const message = 'An answer that does not fit its schema is an SdkError in v2, and no zod error';
 
@@ -43,9 +43,8 @@ function zodTests({ source, subproject, trace }: FileContext): [ts.Node, ts.Node
 
 /** Whether the code around which `error` was caught also parses with a schema of its own. */
 function parsesItself({ trace }: FileContext, error: ts.Node): boolean {
-  return trace
-    .values(error)
-    .flatMap((value) => (value.kind === 'caught' ? [...codeRunBy(trace, value.region)] : []))
+  return regionsOf(trace, error)
+    .flatMap((region) => [...codeRunBy(trace, region)])
     .some((part) => /(?<!JSON)\.parse(Async)?\(/.test(part.getText()));
 }
 

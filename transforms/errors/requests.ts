@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { originsOf } from '../../src/rule/origins.js';
 import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
 import { isV1Specifier } from '../../src/sdk/packages.js';
-import { descendants, isFunction, isInvocation } from '../../src/syntax/nodes.js';
+import { descendants, isFunction, isInvocation, methodName, receiverOf } from '../../src/syntax/nodes.js';
 import { isTestPath, type Source, sourceOf } from '../../src/syntax/source.js';
 import { findSdk, nodesOf, type Tracer, type Value } from '../../src/trace/index.js';
 import { closure } from '../../src/workspace/import-graph.js';
@@ -105,9 +105,28 @@ function sendsWithin(trace: Tracer, region: ts.Node): 'yes' | 'maybe' | 'no' {
   return verdict;
 }
 
+/** The promises that a function is the error handler of. */
+function promisesCaughtBy(trace: Tracer, fn: ts.Node): ts.Node[] {
+  return trace.uses(fn).flatMap((use) => {
+    const call = use.parent;
+    const position = ['catch', 'then'].indexOf(methodName(call) ?? '');
+    return ts.isCallExpression(call) && call.arguments[position] === use ? (receiverOf(call) ?? []) : [];
+  });
+}
+
+/** The code around which `error` may have been caught. A cast or a type such as `Error` does not hide it. */
+export function regionsOf(trace: Tracer, error: ts.Node): ts.Node[] {
+  const traced = trace.values(error).flatMap((value) => (value.kind === 'caught' ? value.region : []));
+  const typed = originsOf(trace, error).flatMap(({ parent, kind }) => {
+    if (ts.isCatchClause(parent)) return parent.parent.tryBlock;
+    return kind === ts.SyntaxKind.Parameter ? promisesCaughtBy(trace, parent) : [];
+  });
+  return [...new Set([...traced, ...typed])];
+}
+
 /** Whether `error` was surely caught around a request. */
 export function isCaughtFromRequest({ trace }: Subproject, error: ts.Node): boolean {
-  return trace.values(error).some((value) => value.kind === 'caught' && sendsWithin(trace, value.region) === 'yes');
+  return regionsOf(trace, error).some((region) => sendsWithin(trace, region) === 'yes');
 }
 
 export function mayComeFromRequest(subproject: Subproject, error: ts.Node): boolean {
@@ -122,15 +141,14 @@ export function mayComeFromRequest(subproject: Subproject, error: ts.Node): bool
 /** Whether a value that is tested for no class may be an error of the SDK, and not data with the same fields. */
 export function mayBeSdkError(subproject: Subproject, error: ts.Node): boolean {
   const { trace } = subproject;
-  const values = trace.values(error);
-  if (findSdk(values, /Error$/)) return true;
+  if (findSdk(trace.values(error), /Error$/)) return true;
   if (!sendsRequests(subproject, error)) return false;
-  if (values.some((value) => value.kind === 'caught' && sendsWithin(trace, value.region) !== 'no')) return true;
+  if (regionsOf(trace, error).some((region) => sendsWithin(trace, region) !== 'no')) return true;
   // A parameter whose callers are not all known, such as that of an exported function or of a listener.
   return originsOf(trace, error).some(
     (origin) =>
       ts.isParameter(origin) &&
-      !values.some(({ kind }) => kind === 'caught') &&
+      promisesCaughtBy(trace, origin.parent).length === 0 &&
       /^(unknown|any|Error\b.*)$/.test(origin.type?.getText() ?? 'any'),
   );
 }

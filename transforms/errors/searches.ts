@@ -23,7 +23,7 @@ import type { Source } from '../../src/syntax/source.js';
 import type { Tracer } from '../../src/trace/index.js';
 import { closure } from '../../src/workspace/import-graph.js';
 import { OAUTH_CLASS } from './auth-family.js';
-import { codeRunBy, mayBeSdkError, usesHttpClient, usesOAuthClient, usesV1 } from './requests.js';
+import { codeRunBy, mayBeSdkError, regionsOf, usesHttpClient, usesOAuthClient, usesV1 } from './requests.js';
 
 /** `prefix` is wording that nothing but v1 has. A `number` or a `status` may be searched for in any other text too. */
 export type Sought = 'prefix' | 'number' | 'status' | 'name';
@@ -131,9 +131,8 @@ function isNoError(part: ts.Node): boolean {
 
 /** The messages of the errors that the project throws in place of others, which may quote those. */
 function rethrownTexts(trace: Tracer, error: ts.Node): ts.Node[] {
-  return trace
-    .values(error)
-    .flatMap((value) => (value.kind === 'caught' ? [...codeRunBy(trace, value.region)] : []))
+  return regionsOf(trace, error)
+    .flatMap((region) => [...codeRunBy(trace, region)])
     .flatMap((part) => descendants(part, ts.isCatchClause))
     .flatMap((clause) => descendants(clause, ts.isThrowStatement))
     .flatMap(({ expression }) => (ts.isNewExpression(expression) ? [...(expression.arguments ?? [])] : []))
@@ -156,7 +155,7 @@ function search(subproject: Subproject, needle: ts.Node, sought: Sought, haystac
       return texts;
     }
     const parts = textPartsOf(node)?.filter((part) => !isNoError(part) && !isBridged(part));
-    const caught = parts?.filter((part) => trace.values(part).some(({ kind }) => kind === 'caught')) ?? [];
+    const caught = parts?.filter((part) => regionsOf(trace, part).length > 0) ?? [];
     errors.push(...caught.filter((part) => sought === 'prefix' || mayBeSdkError(subproject, part)));
     // The other parts of a rethrown message say nothing about what is searched for.
     return parts?.filter((part) => !caught.includes(part) && (!quoted.has(part) || /message/i.test(part.getText())));

@@ -1,0 +1,7 @@
+import { auth, type OAuthClientProvider } from '@modelcontextprotocol/client';
+import type { Request } from 'express';
+
+export function finish(provider: OAuthClientProvider, req: Request) {
+  const { code } = req.query;
+  return auth(provider, { serverUrl: 'https://shop.example', authorizationCode: String(code), iss: typeof req.query.iss === 'string' ? req.query.iss : undefined });
+}

@@ -1,0 +1,3 @@
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+
+export const transport = new StdioServerTransport();
