@@ -13,7 +13,7 @@ export async function connect(client: Client, url: URL) {
   } catch (error) {
     const code = error instanceof SdkHttpError ? error.status : (error as { code?: number }).code;
     if (code === 401) return 'sign in';
-    if (error instanceof SseError || isHttpError(error)) return (isHttpError(error) ? httpStatusOf(error) : error.code);
+    if (error instanceof SseError || isHttpError(error)) return isHttpError(error) ? httpStatusOf(error) : error.code;
     throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, 'no answer', { status: 502 });
   }
 }

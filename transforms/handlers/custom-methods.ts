@@ -138,7 +138,7 @@ function convert(file: FileContext, call: ts.CallExpression, schema: ts.Expressi
     };
   }
   const hasParams = definition.params !== undefined || definition.inherits;
-  const fromSchema = [schema, '.shape.method.value'];
+  const fromSchema = [`${schema.getText()}.shape.method.value`];
   const method = definition.method === undefined ? fromSchema : [layout.string(definition.method)];
   const anything = (): Part[] => [
     `${file.imports.zod(call, flavourOf(file, trace.shallow(schema)).module)}.object({})`,
