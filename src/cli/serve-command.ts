@@ -6,7 +6,7 @@ import { addServerOptions, DEFAULT_TIMEOUT_SECONDS, numberBetween, type ServerFl
 
 function describe({ url, sdk }: HostedServer): string {
   return [
-    `Serving statelessly at ${url} (SDK v${sdk}, ${sdk === 2 ? 'the 2025 and 2026-07-28 protocols' : 'the 2025 protocol'})`,
+    `Serving statelessly at ${url} (${sdk ? `SDK v${sdk}` : 'a bundled SDK'}, ${sdk === 2 ? 'the 2025 and 2026-07-28 protocols' : 'the 2025 protocol'})`,
     '',
     `curl ${url} -H 'Content-Type: application/json' -H 'Accept: application/json, text/event-stream' -d '{"jsonrpc":"2.0","id":1,"method":"tools/list"}'`,
     '',

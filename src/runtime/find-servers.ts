@@ -126,8 +126,8 @@ export async function findServers(host: ServerProcess, options: RouteOptions, po
     ? 'no route built a server'
     : 'its source does not show which route serves MCP, so none was called';
   const advice = routes
-    ? `It listens, but ${why}. Name the path with --route and any token with --header, or name a file that exports a server factory`
-    : 'It neither connects nor exports one. Name another entry; one with the SDK bundled in cannot be used';
+    ? `It listens, but ${why}. Name the path with --route and any token with --header, or name a file that exports a server factory. The SDK must not be bundled in`
+    : 'It neither connects nor exports one. Name another entry';
   const message = ['offers no MCP server', ...search.refusals, advice].join('. ');
   throw new ServerFailure(message, host.output.stderr, 'not-found', routes);
 }

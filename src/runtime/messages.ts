@@ -36,7 +36,8 @@ export type Serving = 'stdio' | 'serveStdio' | 'http' | 'export';
 
 export interface HostedServer {
   url: string;
-  sdk: 1 | 2;
+  /** Unknown if the SDK is bundled in. Such a server is hosted in the 2025 era only. */
+  sdk?: 1 | 2;
   serving: Serving;
   /** Whether it came from a factory given to `createMcpHandler` or `serveStdio`. */
   hasFactory: boolean;

@@ -48,7 +48,7 @@ export class ServerChecks {
     this.isBlank = [before, after].every((it) => !it || it.servers.every(({ surface }) => isBlank(surface)));
     if (this.isBlank) this.of('surface').skipped = 'the server lists nothing';
     else this.of('surface').passed = describeSurfaces(after.servers);
-    const eras = this.sdk.after === 2 ? 'in both eras' : 'in the 2025 era';
+    const eras = this.sdk.after === 2 && !after.servers[0]?.isBundled ? 'in both eras' : 'in the 2025 era';
     this.of('wire').passed = `as mcp-migrate hosts it: raw HTTP ${eras}, and the official client`;
     const { calls, modern } = this.options;
     const mustBeModern = modern === 'if-converted' ? after.servers.some((it) => it.hasFactory) : modern === 'always';

@@ -2,11 +2,15 @@ import type { Route } from '../runtime/find-servers.js';
 import type { Call, HostedServer, Reply } from '../runtime/messages.js';
 import type { ServerProcess } from '../runtime/server-process.js';
 import { type Exchange, post } from '../runtime/wire.js';
+import { SCOPE } from '../sdk/packages.js';
 import { readSurface, type Surface } from './checks/read-surface.js';
 import type { Side } from './side.js';
 
 /** One server of a side that is running. */
 export interface LiveServer extends HostedServer {
+  /** For a server with the SDK bundled in, the one that its package declares. */
+  sdk: 1 | 2;
+  isBundled: boolean;
   surface: Surface;
   /** The answer to a `tools/list` that was the first thing the server heard. */
   coldList: Exchange;
@@ -33,7 +37,8 @@ export async function openSession(side: Side): Promise<Session> {
       'answering tools/list',
       post(server, { method: 'tools/list' }, '2025', side.settings.signal),
     );
-    servers.push({ ...server, coldList, surface: await readSurface(ask), ask, during });
+    const sdk = server.sdk ?? (side.entries.owner.declarer(`${SCOPE}/server`) ? 2 : 1);
+    servers.push({ ...server, sdk, isBundled: !server.sdk, coldList, surface: await readSurface(ask), ask, during });
   }
   return { side, host, servers, routes };
 }

@@ -36,7 +36,17 @@ function targetsOf({ manifest, folder }: Package): string[] {
 
 /** Each file that the package's build is known to write, with its source. */
 export function builtFiles(project: Project, pkg: Package): Map<string, string> {
-  const named = targetsOf(pkg).flatMap((path): [string, string][] => {
+  // A file that the manifest names may be no more than a launcher for a built one.
+  const launchedBy = (path: string): string[] => {
+    const document = project.workspace.paths.has(path) ? project.workspace.read(path) : undefined;
+    const specifiers = (document ? specifiersOf(document) : []).filter(
+      (it) => it.startsWith('.') && BUILT_CODE.test(it),
+    );
+    return specifiers
+      .map((it) => posix.join(path, '..', it))
+      .filter((it) => isInside(it, pkg.folder) && !it.startsWith('..'));
+  };
+  const named = [...targetsOf(pkg).flatMap(launchedBy), ...targetsOf(pkg)].flatMap((path): [string, string][] => {
     const source = sourceOfFile(project, path);
     return source && source !== path ? [[path, source]] : [];
   });

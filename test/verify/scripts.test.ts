@@ -62,15 +62,28 @@ test.concurrent.for(['dist', ''])(
       { main: undefined, bin: 'cli.js' },
       {
         '.gitignore': `node_modules\n${ignored}`,
-        'cli.js': "import './dist/main.js';",
+        'cli.js': "import './dist/main.mjs';",
         'src/main.ts': before,
-        'dist/main.js': before,
+        'dist/main.mjs': before,
       },
       { 'src/main.ts': after },
     );
     expect(await project.compare()).toMatchObject({ verdict: 'same', sdk: { before: 1, after: 2 } });
   },
 );
+
+test.concurrent('a build that bundles the SDK in is compared by its lists, and runs no handler', async () => {
+  const build = 'esbuild src/main.js --bundle --format=esm --platform=node --outfile=dist/main.js';
+  const trapped = (server: string) => edit(server, '=> say(args)', '=> process.exit(9)');
+  const project = migrated(
+    { main: 'dist/main.js', scripts: { build } },
+    { 'src/main.js': trapped(before) },
+    { 'src/main.js': trapped(edit(after, 'Finds goods', 'Finds')) },
+  );
+  const result = await project.compare('--build');
+  expect(result).toMatchObject({ sdk: { before: 1, after: 2 }, differences: [{ field: 'description' }] });
+  expect(statuses(result).behaviour).toBe('not-checked');
+});
 
 test.concurrent('a handler of beforeExit does not end the server', async () => {
   const exiting = (server: string) => `process.on('beforeExit', () => process.exit(0));\n${server}`;

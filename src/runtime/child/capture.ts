@@ -6,7 +6,8 @@ import { type LowLevelServer, type SdkExports, wrapMethod } from './sdk-shapes.j
 export interface Captured {
   server: LowLevelServer;
   connection: Connection;
-  sdk: 1 | 2;
+  /** Unknown if the SDK is bundled in. */
+  sdk?: 1 | 2;
   /** The project's copy of the SDK, from which `server` came. */
   module: SdkExports;
   serving: Serving;

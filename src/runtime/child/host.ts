@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { type FetchLikeMcpHandler, toNodeHandler } from '@modelcontextprotocol/node';
 import type { Commands, HostCommand, HostEvent, HostSettings, Reply } from '../messages.js';
 import { adoptExports } from './adopt-exports.js';
+import { adoptBundled } from './bundled-server.js';
 import { Capture } from './capture.js';
 import { confineChildren, confineListeners } from './confine.js';
 import { interceptSdk } from './intercept.js';
@@ -21,10 +22,14 @@ const capture = new Capture(() => tell({ type: 'captured' }));
 let exported: unknown;
 
 const commands: Commands = {
-  adopt() {
+  async adopt() {
+    if (capture.hasSeenSdk || process.stdin.listenerCount('data') === 0) return adoptExports(capture, exported);
     // It waits for input with no SDK that we can see, as one with the SDK bundled in does.
-    if (!capture.hasSeenSdk && process.stdin.listenerCount('data') > 0) tell({ type: 'idle' });
-    return adoptExports(capture, exported);
+    const bundled = await adoptBundled(settings.record ? recorders : undefined);
+    if (bundled) capture.servers.push(bundled);
+    if (bundled) tell({ type: 'captured' });
+    tell({ type: 'idle' });
+    return [];
   },
   host: (port) => hostStatelessly(capture, port, (server) => recorders.methodsOf(server)),
   async ask(server, calls) {

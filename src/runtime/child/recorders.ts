@@ -139,7 +139,7 @@ export class Recorders {
    * Holds back the requests that would reach real code. The SDK's own dispatcher may run, but only for a
    * tool that has a stand-in: one registered in another way, such as a task, does not.
    */
-  private guard(handler: AnyFunction, server: LowLevelServer, isDispatcher = false): AnyFunction {
+  guard(handler: AnyFunction, server: LowLevelServer, isDispatcher = false): AnyFunction {
     return (...args) => {
       const { method, params } = (args[0] ?? {}) as Call;
       const isSafe = isDispatcher && (method !== 'tools/call' || this.recordedTools.get(server)?.has(params?.name));

@@ -1,11 +1,14 @@
 // The paths that a handler tells apart by itself.
 import { ts } from 'ts-morph';
-import { descendants, EQUALS, isOperation, methodName, NOT_EQUALS, receiverOf } from '../../syntax/nodes.js';
+import { descendants, EQUALS, isOperation, keyOf, methodName, NOT_EQUALS, receiverOf } from '../../syntax/nodes.js';
 import type { PathValues } from './path-values.js';
 
 /** The paths that a condition around `node`, or a way out before it, lets through. */
 export function pathsThatLeadTo(values: PathValues, node: ts.Node): string[] {
   const { parent } = node;
+  // A table of routes.
+  if (ts.isObjectLiteralExpression(parent))
+    return /^(?:\w+ )?(\/.*)$/.exec(keyOf((node as ts.NamedDeclaration).name) ?? '')?.slice(1) ?? [];
   if (ts.isCaseClause(parent)) return pathsAmong(values, [parent.expression]);
   if (ts.isIfStatement(parent) && parent.expression !== node)
     return comparedIn(values, parent.expression, parent.thenStatement === node ? EQUALS : NOT_EQUALS);

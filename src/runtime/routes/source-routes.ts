@@ -3,6 +3,7 @@ import { ts } from 'ts-morph';
 import {
   accessedName,
   accessOn,
+  bindingKey,
   descendants,
   isAccess,
   isFunction,
@@ -38,6 +39,8 @@ interface Climb {
   others: string[];
   /** What is in hand is a function or handler, and not a request being handled. */
   isValue: boolean;
+  /** What is in hand is an object, and only this member of it leads to the transport. */
+  member?: string;
 }
 
 function calleeName(call: ts.CallExpression | ts.NewExpression): string {
@@ -131,6 +134,18 @@ class RouteSearch {
     for (let node = start; node.parent; node = node.parent) {
       const { parent } = node;
       if (climb.isValue && accessOn(node) && NOT_SERVING.includes(accessedName(parent) ?? '')) return;
+      const read = accessOn(node) && accessedName(parent);
+      if (read && climb.member && read !== climb.member) return;
+      if (read) climb = { ...climb, member: undefined };
+      if (ts.isVariableDeclaration(parent) && ts.isObjectBindingPattern(parent.name) && climb.member) {
+        const { member } = climb;
+        const uses = parent.name.elements
+          .filter((it) => bindingKey(it) === member)
+          .flatMap((it) => this.program.usesOf(it));
+        for (const use of uses) this.climb(use, { ...climb, member: undefined });
+        return;
+      }
+      if (ts.isObjectLiteralExpression(parent)) climb = { ...climb, member: keyOf((node as ts.NamedDeclaration).name) };
       if (isFunction(node))
         climb = { ...climb, isValue: true, others: [...climb.others, ...comparedIn(this.values, node)] };
       if (ts.isCallExpression(parent) && parent.expression === node)

@@ -110,7 +110,9 @@ export function compareSurfaces(before: LiveServer, after: LiveServer, proven: S
   };
   compareItem('server', identityOf(before), identityOf(after), INITIALIZE, context);
   for (const name of LIST_NAMES) compareList(name, before.surface, after.surface, context);
-  compareMethods(before, after, context);
+  if (before.isBundled || after.isBundled)
+    findings.notChecked.add('which methods have a handler: the SDK is bundled in');
+  else compareMethods(before, after, context);
 }
 
 /** With no original, a list need only come back. */
@@ -126,5 +128,5 @@ export function checkSurface({ surface }: LiveServer, findings: Findings): void 
 export function describeSurfaces(servers: LiveServer[]): string {
   const sizeOf = (name: ListName): number => servers.reduce((sum, { surface }) => sum + surface[name].items.size, 0);
   const lists = LIST_NAMES.filter((name) => name === 'tools' || sizeOf(name) > 0);
-  return `${lists.map((name) => count(sizeOf(name), LISTS[name].noun)).join(', ')}, capabilities, instructions and methods`;
+  return `${lists.map((name) => count(sizeOf(name), LISTS[name].noun)).join(', ')}, capabilities and instructions`;
 }

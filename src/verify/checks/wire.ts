@@ -51,7 +51,7 @@ function listFault({ surface }: LiveServer, exchange: Exchange): string | undefi
 export async function wireTrials(server: LiveServer, known: Call, signal: AbortSignal): Promise<Trial[]> {
   const trials: Omit<Trial, 'subject'>[] = [];
   const hasTools = server.surface.tools.items.size > 0;
-  for (const era of server.sdk === 2 ? (['2025', '2026'] as const) : (['2025'] as const)) {
+  for (const era of server.sdk === 2 && !server.isBundled ? (['2025', '2026'] as const) : (['2025'] as const)) {
     const name = `a ${era} tools/list with no handshake`;
     const list = era === '2025' ? server.coldList : await post(server, LIST, era, signal);
     if (hasTools) trials.push({ name, request: LIST, fault: listFault(server, list) });
