@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { inspect } from 'node:util';
 import { parse } from 'dotenv';
@@ -67,10 +67,12 @@ export interface EnvironmentOptions {
   headers?: Record<string, string>;
 }
 
-/** The server's environment: ours, and over it the env file. It may also read the env files among `files` by itself. */
+/** The server's environment: ours, and over it the env file. It may also read env files by itself, here or among `files`. */
 export function loadEnvironment(options: EnvironmentOptions, files: string[]): Environment {
   const given = options.envFile === undefined ? {} : readEnvFile(resolve(options.cwd, options.envFile));
-  const named = (options.args ?? []).map((arg) => resolve(options.cwd, arg.replace(/^-[\w-]+=/, '')));
+  const named = [...readdirSync(options.cwd), ...(options.args ?? [])].map((arg) =>
+    resolve(options.cwd, arg.replace(/^-[\w-]+=/, '')),
+  );
   const ownFiles = [...files, ...named].filter(
     (path) => ENV_FILE.test(basename(path)) && !CODE_FILE.test(path) && existsSync(path) && statSync(path).isFile(),
   );

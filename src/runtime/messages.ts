@@ -90,6 +90,8 @@ export interface Recording {
   starved?: true;
   /** The handler's context says who the caller is. */
   knowsCaller?: true;
+  /** The handler's context has a session id. */
+  knowsSession?: true;
   /** Why the errand's message could not be sent, or got no answer. */
   unsent?: string;
   /** What the errand looked for and found. */

@@ -1,5 +1,5 @@
 // A bundle of its own, for `mcp-migrate serve`.
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
@@ -44,10 +44,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
   }
   const entry = realpathSync(resolve(options.entry));
   const typescript = /\.([cm]?ts|[jt]sx)$/.test(entry);
-  const { variables, hide } = loadEnvironment(
-    { ...options, cwd },
-    readdirSync(cwd).map((name) => resolve(name)),
-  );
+  const { variables, hide } = loadEnvironment({ ...options, cwd }, []);
   const output = new PassThrough();
   createInterface({ input: output }).on('line', (line) => options.onLine(hide(line)));
   const launch: Launch = {

@@ -1,5 +1,6 @@
 import { count } from '../report/run-result.js';
 import type { Call } from '../runtime/messages.js';
+import { REFUSAL } from './checks/access.js';
 import { type Answers, compareBehaviour, runProbes } from './checks/behaviour.js';
 import { type Probe, planProbes } from './checks/probes.js';
 import { isBlank } from './checks/read-surface.js';
@@ -71,7 +72,13 @@ export class ServerChecks {
   /** An original that lets nobody in shows no server, but it still shows whom the migrated side must keep out. */
   private async salvage(error: unknown): Promise<never> {
     const { original, migrated } = this;
-    if (original && error instanceof CheckFailure && error.exitCode === 2 && error.routes?.length) {
+    if (
+      original &&
+      error instanceof CheckFailure &&
+      error.exitCode === 2 &&
+      error.routes &&
+      REFUSAL.test(error.message)
+    ) {
       await inOrder(original.stop(), migrated.stop());
       await checkAccessAlone(original, migrated, error.routes, this.of('access'));
     }

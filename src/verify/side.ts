@@ -47,7 +47,6 @@ export class Side {
   entry?: Entry;
   private readonly standIns: StandIns;
   private standInsFile?: string;
-  private commands: string[] = [];
   private compileWith?: string;
   private readonly processes: ServerProcess[] = [];
 
@@ -85,7 +84,7 @@ export class Side {
     this.step(`Running the ${name === 'test' ? 'tests' : 'build'}${pkg.folder === '.' ? '' : ` of ${pkg.folder}`}`);
     const { signal, serverEnv } = this.settings;
     const command = choice === true ? `npm run ${name}` : choice;
-    return runCommand(this.copy, pkg, command, { env: this.withinCopy(serverEnv), signal, commands: this.commands });
+    return runCommand(this.copy, pkg, command, { env: this.withinCopy(serverEnv), signal });
   }
 
   /** Starts the entry, with recorders in place of its handlers, and gets hold of its servers. */
@@ -190,7 +189,7 @@ export class Side {
     const members = isTop ? copy.project.packages.filter((it) => it !== owner && it.manifest.name) : [];
     const needs = needsOf(copy, [owner, ...members], runsScripts);
     this.packages = needs.packages;
-    this.commands = await installDependencies(copy, needs, { ...settings, onStep: (line) => this.step(line) });
+    await installDependencies(copy, needs, { ...settings, onStep: (line) => this.step(line) });
     removeOldOutput(copy, needs.packages);
     if (settings.build) return this.build(settings.build, isTop);
     // An entry in JavaScript may be no more than a launcher for the built files.

@@ -1,8 +1,8 @@
 // A bundle of its own: it holds the official client, and is loaded only when a server is to be checked.
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Plan } from '../plan/plan.js';
-import { isUsageError, UsageError } from '../plan/usage-error.js';
+import { UsageError } from '../plan/usage-error.js';
 import { loadEnvironment } from '../runtime/environment.js';
 import type { RouteOptions } from '../runtime/find-servers.js';
 import { isTestPath } from '../syntax/source.js';
@@ -10,14 +10,13 @@ import { ownerOf } from '../workspace/build-output.js';
 import { findRoot, foldersUpFrom } from '../workspace/find-root.js';
 import type { Project } from '../workspace/project.js';
 import { readCalls } from './checks/real-calls.js';
-import { checkTests } from './checks/tests.js';
 import { checkTypes } from './checks/types.js';
 import { conclude } from './conclude.js';
-import type { Copy } from './copies/copy.js';
+import { type Copy, filesIn } from './copies/copy.js';
 import { type Entries, EntryFinder } from './copies/entry.js';
 import { Scratch } from './copies/scratch.js';
 import { hasScript } from './copies/scripts.js';
-import { CheckFailure } from './failure.js';
+import { judgeSides } from './judge-sides.js';
 import { Findings, type Verification } from './result.js';
 import { type ModernNeed, ServerChecks } from './run-checks.js';
 import { type RunSettings, Side } from './side.js';
@@ -52,8 +51,6 @@ export interface VerifyOptions extends RouteOptions {
 }
 
 const SERVER_CODE = /@modelcontextprotocol\/(sdk\/)?server/;
-const NOTHING_LISTED =
-  'The server lists no tool, prompt or resource, so nothing was checked. If it needs arguments or settings to list them, give them after -- or with --env-file. If it never lists any, check it with --calls or --test';
 
 function inProject(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, '/') || '.';
@@ -101,11 +98,13 @@ function modernNeed({ stateless, plan }: VerifyOptions): ModernNeed {
 }
 
 /** One run checks one entry, and a plan may change packages that the entry does not use. */
-function noteUncovered(plan: Plan, { copy, packages }: Side, findings?: Findings): void {
+function noteUncovered(plan: Plan, { copy, packages }: Side, findings: Findings[]): void {
   const changed = plan.changes.flatMap(({ path, kind }) => (kind === 'source' ? ownerOf(copy.project, path) : []));
   const uncovered = [...new Set(changed)].filter((it) => packages.length > 0 && !packages.includes(it));
   if (uncovered.length === 0) return;
-  findings?.notChecked.add(`${uncovered.map(({ folder }) => folder).join(', ')}: changed, but not used by this entry`);
+  findings
+    .at(-1)
+    ?.notChecked.add(`${uncovered.map(({ folder }) => folder).join(', ')}: changed, but not used by this entry`);
 }
 
 /**
@@ -139,13 +138,8 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     const entriesBefore = before && entriesOf(before, folder, file, options);
     if (options.test === true && !hasScript(entries.owner, 'test'))
       throw new UsageError(`${entries.owner.manifestPath} has no test script. Give --test a command`);
-    const copied = [after, before ?? []]
-      .flat()
-      .flatMap((copy) => [...copy.project.workspace.paths, ...copy.ignored].map((path) => join(copy.root, path)));
-    const { variables, hide } = loadEnvironment({ ...options, cwd }, [
-      ...copied,
-      ...readdirSync(cwd).map((name) => join(cwd, name)),
-    ]);
+    const copies = before ? [before, after] : [after];
+    const { variables, hide } = loadEnvironment({ ...options, cwd }, copies.flatMap(filesIn));
     const temporary = { TMPDIR: scratch.temporary, TMP: scratch.temporary, TEMP: scratch.temporary };
     const settings: RunSettings = {
       routes: options.routes,
@@ -163,54 +157,19 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
     const original = before && entriesBefore && new Side('original', before, entriesBefore, settings);
     const migrated = new Side(original ? 'migrated' : 'alone', after, entries, settings);
     sides.push(...(original ? [original, migrated] : [migrated]));
-    const types = new Findings('types');
-    typeCheck = original && checkTypes(original, migrated, types);
+    const typeFindings = new Findings('types');
+    typeCheck = original && checkTypes(original, migrated, typeFindings);
     typeCheck?.catch(() => {});
-    const checks = new ServerChecks(original, migrated, { calls, modern: modernNeed(options) });
-    const serverFailure = migrated.entry ? await checks.run().catch(toFailure) : undefined;
-    // A library may have code for servers, and start none.
-    const isLibrary =
-      !!settings.test &&
-      file === undefined &&
-      !!serverFailure?.isNotFound &&
-      serverFailure.exitCode === 2 &&
-      !serverFailure.routes;
-    const hasServer = migrated.entry !== undefined && !isLibrary;
-    const failures = [hasServer && serverFailure];
-    // New type errors often explain why the migrated side crashed, so only an original that fails ends the wait.
-    if (serverFailure?.exitCode !== 2 || settings.test) failures.push(await typeCheck?.catch(toFailure));
-    const findings = [...(original ? [types] : []), ...(hasServer ? checks.findings.values() : [])];
-    if (settings.test) {
-      const tests = new Findings('tests');
-      findings.push(tests);
-      const isOnlyCheck = !hasServer || (checks.isBlank && !checks.findings.get('calls')?.passed);
-      failures.push(
-        await checkTests(original, migrated, settings.test, { findings: tests, isOnlyCheck }).catch(toFailure),
-      );
-    } else if (checks.isBlank && !checks.findings.get('calls')?.passed) {
-      failures.push(new CheckFailure(NOTHING_LISTED));
-    }
-    if (plan)
-      noteUncovered(
-        plan,
-        migrated,
-        findings.find(({ id }) => id === 'surface' || id === 'tests'),
-      );
-    const run = {
-      entry: hasServer ? migrated.entry?.path : undefined,
-      sdk: checks.sdk,
-      isComparison: original !== undefined,
-    };
-    return conclude(run, findings, failures.find(Boolean) || undefined, hide);
+    const types = typeCheck && { findings: typeFindings, done: typeCheck };
+    const servers = new ServerChecks(original, migrated, { calls, modern: modernNeed(options) });
+    const isEntryNamed = file !== undefined;
+    const { findings, failure, hasServer } = await judgeSides({ original, migrated, servers, types, isEntryNamed });
+    if (plan) noteUncovered(plan, migrated, findings);
+    const entry = hasServer ? migrated.entry?.path : undefined;
+    return conclude({ entry, sdk: servers.sdk, isComparison: original !== undefined }, findings, failure, hide);
   } finally {
     finished.abort();
     await Promise.allSettled([typeCheck, ...sides.flatMap((side) => [side.ready, side.stop()])]);
     scratch.remove();
   }
-}
-
-function toFailure(error: unknown): CheckFailure {
-  if (error instanceof CheckFailure) return error;
-  if (isUsageError(error)) return new CheckFailure(error.message);
-  throw error;
 }

@@ -145,3 +145,13 @@ test.concurrent('what only a session can carry is compared, if the source sends 
     .replaceAll('StreamableHTTP', 'NodeStreamableHTTP');
   expect(await project.write({ 'server.mjs': kept }).compare()).toMatchObject({ differences: [], verdict: 'same' });
 });
+
+test.concurrent('a session id that a handler reads and no longer gets is caught', async () => {
+  const reading = (server: string) =>
+    edit(server, '({ text }) => ({', '({ text }, context) => ({ cart: context.sessionId,');
+  const { differences } = await Project.migrated(
+    reading(fixture('http-sessions-v1.mjs')),
+    reading(stateless),
+  ).compare();
+  expect(differences).toMatchObject([{ field: 'the session id, as the handler receives it', before: 'works' }]);
+});

@@ -164,9 +164,11 @@ export class Recorders {
   }
 
   private async answer(toResult: Answer, recording: Recording, visit: Visit): Promise<unknown> {
-    const { authInfo, http } = (visit.context ?? {}) as { authInfo?: unknown; http?: { authInfo?: unknown } };
+    type Context = { authInfo?: unknown; http?: { authInfo?: unknown }; sessionId?: string };
+    const { authInfo, http, sessionId } = (visit.context ?? {}) as Context;
+    const knows = { knowsCaller: !!(authInfo ?? http?.authInfo) || undefined, knowsSession: !!sessionId || undefined };
     if (this.delayMs > 0) await sleep(this.delayMs);
-    const outcome = this.errand && (await runErrand(this.errand, visit));
-    return toResult(encode({ ...recording, ...outcome, knowsCaller: !!(authInfo ?? http?.authInfo) || undefined }));
+    const report = this.errand && (await runErrand(this.errand, visit));
+    return toResult(encode({ ...recording, ...report, ...knows }));
   }
 }

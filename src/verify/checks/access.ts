@@ -12,7 +12,7 @@ import { newClient } from './wire.js';
 export const SERVED = 'served';
 
 const ERAS: Era[] = ['2025', '2026'];
-const REFUSAL = /\b40[13]\b/;
+export const REFUSAL = /\b40[13]\b/;
 const LIST = { method: 'tools/list' };
 const BORROWED = "another caller's session";
 const SLOW_BODY_MS = 150;

@@ -4,9 +4,9 @@ import { CheckFailure, inOrder } from '../failure.js';
 import type { CheckId, Findings, OwnServing } from '../result.js';
 import type { Session } from '../session.js';
 import type { Side } from '../side.js';
-import { type Attempt, attemptsOn, compareAttempts, keyHeadersOf, ownKeyTrials } from './access.js';
+import { type Attempt, attemptsOn, compareAttempts, keyHeadersOf, ownKeyTrials, REFUSAL } from './access.js';
 import { type OpenRoute, routeTrials, stdioTrial, withOwnRoutes } from './own-route.js';
-import { compareFeatures, type FeatureUse, featuresIn, useFeatures } from './session-features.js';
+import { compareFeatures, type FeatureUse, featuresIn, sessionIdTrials, useFeatures } from './session-features.js';
 import { compareTrials, type Trial } from './trials.js';
 
 export interface ServingCheck {
@@ -56,13 +56,17 @@ async function visit(side: Side, routes: Route[], { before, known }: ServingChec
   const keyHeaders = before ? keyHeadersOf(before.side.program()) : {};
   const { result, exitCode } = await withOwnRoutes(side, routes, async (open) => {
     const done: Visit = { trials: [], keyTrials: [], attempts: [], features: [] };
+    const answering: OpenRoute[] = [];
     for (const route of open) {
       const trials = await routeTrials(route, known);
       done.trials.push(...trials);
-      if (trials.some(works)) done.features.push(...(await useFeatures(route, known, side.program(), wanted)));
+      if (trials.some(({ fault }) => !fault || REFUSAL.test(fault))) answering.push(route);
+      if (!before || !trials.some(works)) continue;
+      done.trials.push(...(await sessionIdTrials(route, known, side.program())));
+      done.features.push(...(await useFeatures(route, known, side.program(), wanted)));
     }
     // Last, since a server may shut out an address that has been refused too often.
-    for (const route of before ? open : []) {
+    for (const route of before ? answering : []) {
       done.keyTrials.push(...(await ownKeyTrials(route, known, keyHeaders)));
       done.attempts.push(...(await attemptsOn(route, known)));
     }

@@ -1,11 +1,12 @@
 // What a server sends to a 2025 client unasked. It takes a session, so it is lost without a word when sessions go.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ts } from 'ts-morph';
 import type { Call } from '../../runtime/messages.js';
 import type { Program } from '../../runtime/program.js';
-import { callOf, withOwner } from '../../syntax/nodes.js';
+import { callOf, isAccess, keyOf, methodName, unwrap, withOwner } from '../../syntax/nodes.js';
 import type { Findings } from '../result.js';
 import { callWith, connect, type OpenRoute, withErrand } from './own-route.js';
-import { faultOf } from './trials.js';
+import { faultOf, type Trial } from './trials.js';
 import { newClient } from './wire.js';
 
 /** A client opens the stream for what is sent apart from a call only after its handshake, so a first try may be early. */
@@ -114,6 +115,41 @@ async function tryFeature(route: OpenRoute, known: Call, feature: Feature): Prom
   } finally {
     await client.close();
   }
+}
+
+/** Whether a handler reads the session id from its context, for more than a log line. */
+function readsSessionId(program: Program): boolean {
+  const isContext = (parameter: ts.Node): boolean => {
+    if (!ts.isParameter(parameter)) return false;
+    const { parent: handler, name, type } = parameter;
+    const isRegistered = /^(tool|prompt|resource|register[A-Z]\w+|setRequestHandler)$/.test(
+      methodName(handler.parent) ?? '',
+    );
+    const isNamedSo = keyOf(name) === 'extra' || /RequestHandlerExtra|ServerContext/.test(type?.getText() ?? '');
+    return isNamedSo || (isRegistered && handler.parameters.indexOf(parameter) > 0);
+  };
+  const isLog = (node: ts.Node): boolean => ts.isCallExpression(node) && /^(console|log(ger)?)\b/.test(node.getText());
+  return program.named('sessionId').some(({ parent }) => {
+    if (ts.isBindingElement(parent)) return isContext(parent.parent.parent);
+    if (!isAccess(parent) || ts.findAncestor(parent, isLog)) return false;
+    const owner = unwrap(parent.expression);
+    // A wrapper that takes any arguments finds the context last.
+    return ts.isIdentifier(owner) ? program.declarationsOf(owner).some(isContext) : owner.getText().endsWith('.at(-1)');
+  });
+}
+
+/** What a server keeps by session id, all callers share once there is none. */
+export async function sessionIdTrials(route: OpenRoute, known: Call, program: Program): Promise<Trial[]> {
+  if (known.method !== 'tools/call' || !readsSessionId(program)) return [];
+  const client = newClient();
+  const fault = await faultOf(async () => {
+    await connect(client, route);
+    if (!('knowsSession' in (await callWith(client, known, route))))
+      throw new Error('missing, though the source reads it');
+  });
+  await client.close();
+  const name = `the session id${route.isSse ? ' over SSE' : ''}, as the handler receives it`;
+  return [{ subject: route.subject, name, request: known, fault }];
 }
 
 export function featuresIn(program: Program): string[] {

@@ -25,3 +25,7 @@ export function counterpartOf(path: string, { source, root }: Pick<Copy, 'source
     ? undefined
     : join(root, inside);
 }
+
+export function filesIn({ root, project, ignored }: Copy): string[] {
+  return [...project.workspace.paths, ...ignored].map((path) => join(root, path));
+}

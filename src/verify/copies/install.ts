@@ -7,6 +7,7 @@ import { SCOPE, V1 } from '../../sdk/packages.js';
 import { foldersUpFrom } from '../../workspace/find-root.js';
 import { findInstalled, withDependencies } from '../../workspace/installed.js';
 import { CheckFailure } from '../failure.js';
+import { addCommands } from './commands.js';
 import { type Copy, counterpartOf } from './copy.js';
 import type { Need, Needs } from './needs.js';
 
@@ -76,7 +77,7 @@ function packagesAt(modules: string): [string, string][] {
   return fs
     .readdirSync(modules)
     .flatMap((name) => (name.startsWith('@') ? fs.readdirSync(join(modules, name)).map((it) => `${name}/${it}`) : name))
-    .filter((name) => (!name.startsWith('.') || name === '.bin') && fs.existsSync(join(modules, name)))
+    .filter((name) => !name.startsWith('.') && fs.existsSync(join(modules, name)))
     .map((name) => [name, fs.realpathSync(join(modules, name))]);
 }
 
@@ -92,8 +93,7 @@ function goneWithV1(copy: Copy, { packages, needs }: Needs): Set<string> {
   return new Set([...withDependencies(v1)].filter((path) => !kept.has(path)));
 }
 
-/** Returns the folders that hold the commands of what was newly installed. */
-export async function installDependencies(copy: Copy, wanted: Needs, settings: ToolSettings): Promise<string[]> {
+export async function installDependencies(copy: Copy, wanted: Needs, settings: ToolSettings): Promise<void> {
   const linked = new Set<string>();
   const link = (folder: string, name: string, target: string): void => {
     const path = join(copy.root, folder, 'node_modules', name);
@@ -105,22 +105,21 @@ export async function installDependencies(copy: Copy, wanted: Needs, settings: T
   const needs = withPeersMoved(wanted.needs);
   for (const { folder, name, path } of needs) if (path) link(folder, name, path);
   const undeclared: [string, string][] = [];
-  const commands: string[] = [];
   for (const [index, store] of groupIntoStores(needs).entries()) {
     const home = join(copy.root, 'node_modules', `.install-${index}`);
     await installStore(copy, store, home, settings);
-    commands.push(join(home, 'node_modules', '.bin'));
+    addCommands(copy, '.', home);
     for (const { folder, name } of store) link(folder, name, join(home, 'node_modules', name));
-    undeclared.push(...packagesAt(join(home, 'node_modules')).filter(([name]) => name !== '.bin'));
+    undeclared.push(...packagesAt(join(home, 'node_modules')));
   }
   for (const [name, path] of undeclared) link('.', name, path);
   const gone = goneWithV1(copy, wanted);
   const linkRest = (folder: string, from: string): void => {
+    addCommands(copy, folder, from);
     for (const [name, path] of packagesAt(join(from, 'node_modules'))) {
       if (!gone.has(path)) link(folder, name, counterpartOf(path, copy) ?? path);
     }
   };
   for (const { folder } of wanted.packages) linkRest(folder, join(copy.source, folder));
   for (const from of foldersUpFrom(copy.source)) linkRest('.', from);
-  return commands;
 }

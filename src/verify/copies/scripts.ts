@@ -19,12 +19,12 @@ export function runCommand(
   copy: Copy,
   pkg: Package,
   command: string,
-  { env, signal, commands }: Omit<ToolSettings, 'onStep'> & { commands: string[] },
+  { env, signal }: Omit<ToolSettings, 'onStep'>,
 ): Promise<Finished> {
   const cwd = join(copy.root, pkg.folder);
   const installed = foldersFrom(pkg.folder).map((folder) => join(copy.root, folder, 'node_modules', '.bin'));
   const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
-  const path = [...commands, ...installed, env[pathName]].join(delimiter);
+  const path = [...installed, env[pathName]].join(delimiter);
   return runTool(command, [], { cwd, signal, shell: true, env: { ...UNATTENDED, ...env, PWD: cwd, [pathName]: path } });
 }
 
