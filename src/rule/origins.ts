@@ -86,10 +86,15 @@ function memberOf(trace: Tracer, owner: ts.Node, name: string | undefined): Step
   const [value, another] = trace.shallow(owner);
   if (value?.kind === 'module' && !another) return declared(exportedTargets(trace, value, name, 'value'));
   if (value?.kind === 'instance' && !another) return fieldOf(value.node, name);
-  const properties = originsOf(trace, owner).map((it) =>
-    ts.isObjectLiteralExpression(it) ? propertyOf(it, name) : undefined,
-  );
-  return properties.every((it) => it !== undefined) ? properties.map(propertyValue) : undefined;
+  const owners = originsOf(trace, owner);
+  if (!owners.every(ts.isObjectLiteralExpression)) return undefined;
+  const properties = owners.map((it) => propertyOf(it, name));
+  if (!properties.every((it) => it !== undefined)) return undefined;
+  const identities = new Set<ts.Node>(owners);
+  const later = trace.project
+    .assignmentsTo(name)
+    .filter(({ expression }) => originsOf(trace, expression).some((it) => identities.has(it)));
+  return [...properties.map(propertyValue), ...later.flatMap((access) => assignedTo(access) ?? [])];
 }
 
 function heldBy(trace: Tracer, node: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement): Step {

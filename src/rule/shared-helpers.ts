@@ -15,6 +15,8 @@ export interface HelperWriter {
   use(helper: SharedHelper): string;
   value(name: string, home?: Home): string;
   type(name: string, home?: Home): string;
+  /** The name of zod's `z`. */
+  zod(specifier: string): string;
   typed(annotation: string): string;
   /** A doc comment. The tags are for JavaScript. */
   doc(text: string, ...tags: string[]): string;
@@ -52,6 +54,7 @@ export class HelperModule implements GeneratedModule {
         use: (other) => this.nameIn(file, other),
         value: (it, home) => imports.value(it, home),
         type: (it, home) => imports.type(it, home),
+        zod: (specifier) => imports.zod(file.source.tree, specifier),
         typed: (annotation) => file.typed(annotation),
         doc: (text, ...tags) => docFor(file, text, tags),
       }),
@@ -67,22 +70,18 @@ export class HelperModule implements GeneratedModule {
     const specifierOf = (home: Home = 'shared'): string =>
       `${SCOPE}/${home.replace('shared', hasClient ? 'client' : imports.side)}`;
     const needs = new Map<string, Set<string>>();
-    const need = (binding: string, home?: Home): void => {
-      needs.set(specifierOf(home), (needs.get(specifierOf(home)) ?? new Set()).add(binding));
+    const need = (binding: string, from: string): string => {
+      needs.set(from, (needs.get(from) ?? new Set()).add(binding));
+      return binding.replace('type ', '');
     };
     const helpers = new Set(exported);
     const writer: HelperWriter = {
       subproject,
       use: (helper) => helpers.add(helper) && helper.name,
-      value: (name, home) => {
-        need(name, home);
-        return name;
-      },
-      type: (name, home) => {
-        if (!source.isTypeScript) return `import('${specifierOf(home)}').${name}`;
-        need(`type ${name}`, home);
-        return name;
-      },
+      value: (name, home) => need(name, specifierOf(home)),
+      type: (name, home) =>
+        source.isTypeScript ? need(`type ${name}`, specifierOf(home)) : `import('${specifierOf(home)}').${name}`,
+      zod: (specifier) => need('z', specifier),
       typed: (annotation) => user.typed(annotation),
       doc: (text, ...tags) => docFor(user, text, tags),
     };

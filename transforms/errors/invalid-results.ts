@@ -14,7 +14,7 @@ import {
   takesAnyExpression,
   unwrap,
 } from '../../src/syntax/nodes.js';
-import { validatesWithZod } from '../zod/slots.js';
+import { validatesWithZod } from '../zod/schema-places.js';
 import { classTests } from './comparisons.js';
 import { IS_INVALID_RESULT } from './helpers.js';
 import { codeRunBy, isCaughtFromRequest, regionsOf, usesV1 } from './requests.js';

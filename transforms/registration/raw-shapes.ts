@@ -7,8 +7,7 @@ import { methodName, propertyOf } from '../../src/syntax/nodes.js';
 import { isTestPath, type Source } from '../../src/syntax/source.js';
 import { kindsOf } from '../../src/trace/index.js';
 import { bySource } from '../handlers/handlers.js';
-import { slotsOf } from '../zod/decision.js';
-import { configOf, type Slot } from '../zod/slots.js';
+import { configOf, type SchemaPlace, schemaPlacesOf } from '../zod/schema-places.js';
 import { flavourOf, schemaWrapper } from '../zod/wrap.js';
 
 const message = 'v2 takes a schema in place of a raw shape';
@@ -21,16 +20,18 @@ function watchedMethods({ documents }: Subproject): string[] {
   );
 }
 
-function configSlotsBySource(subproject: Subproject): Map<Source, Slot[]> {
-  const slots = subproject.fact(slotsOf).filter(({ call }) => /^(register|update)/.test(methodName(call) ?? ''));
-  return bySource(slots, ({ call }) => call);
+function configPlacesBySource(subproject: Subproject): Map<Source, SchemaPlace[]> {
+  const places = subproject
+    .fact(schemaPlacesOf)
+    .filter(({ call }) => /^(register|update)/.test(methodName(call) ?? ''));
+  return bySource(places, ({ call }) => call);
 }
 
-function wrapperOf(file: FileContext, place: ts.Node, slot: Slot): [string, string] | undefined {
+function wrapperOf(file: FileContext, at: ts.Node, place: SchemaPlace): [string, string] | undefined {
   const { trace } = file;
-  const { values, v1, call } = slot;
+  const { values, v1, call } = place;
   const isShape = v1 && methodName(call) === 'update' && !kindsOf(trace, values).has('schema');
-  return schemaWrapper(file, place, { values, isPrompt: slot.key === 'argsSchema', isShape });
+  return schemaWrapper(file, at, { values, isPrompt: place.key === 'argsSchema', isShape });
 }
 
 export const rawShapes: Rule = {
@@ -43,38 +44,38 @@ does a zod 4 shape that a test records.`,
   after: ['misplaced-config', 'register-methods'],
   *check(file): Iterable<Report> {
     const { source, layout, subproject } = file;
-    const slots = subproject.fact(configSlotsBySource).get(source) ?? [];
-    const isInline = (slot: Slot): boolean => !slot.isDistant;
+    const places = subproject.fact(configPlacesBySource).get(source) ?? [];
+    const isInline = (place: SchemaPlace): boolean => !place.isDistant;
 
-    for (const slot of slots.filter(isInline)) {
+    for (const place of places.filter(isInline)) {
       if (
-        subproject.fact(watchedMethods).includes(methodName(slot.call) ?? '') &&
-        !flavourOf(file, slot.values).adapter
+        subproject.fact(watchedMethods).includes(methodName(place.call) ?? '') &&
+        !flavourOf(file, place.values).adapter
       )
         continue;
-      const wrapper = wrapperOf(file, slot.node, slot);
-      if (!wrapper || file.isDropped(slot.node)) continue;
-      const isShorthand = ts.isShorthandPropertyAssignment(slot.node.parent);
+      const wrapper = wrapperOf(file, place.node, place);
+      if (!wrapper || file.isDropped(place.node)) continue;
+      const isShorthand = ts.isShorthandPropertyAssignment(place.node.parent);
       yield {
-        at: slot.node,
+        at: place.node,
         message,
-        fix: [wrap(slot.node, (isShorthand ? `${slot.key}: ` : '') + wrapper[0], wrapper[1])],
+        fix: [wrap(place.node, (isShorthand ? `${place.key}: ` : '') + wrapper[0], wrapper[1])],
       };
     }
 
-    for (const call of new Set(slots.filter((slot) => !isInline(slot)).map((slot) => slot.call))) {
+    for (const call of new Set(places.filter((place) => !isInline(place)).map((place) => place.call))) {
       const config = configOf(call) as ts.Expression;
       const isOverridden = (key: string): boolean =>
         ts.isObjectLiteralExpression(config) && propertyOf(config, key) !== undefined;
-      const distant = slots.filter((slot) => slot.call === call && !isInline(slot) && !isOverridden(slot.key));
+      const distant = places.filter((place) => place.call === call && !isInline(place) && !isOverridden(place.key));
       // v2 still takes a raw zod 4 shape at registration, but not one that is typed as any shape.
       const needy = distant.filter(
-        (slot) =>
-          flavourOf(file, slot.values).adapter ||
+        (place) =>
+          flavourOf(file, place.values).adapter ||
           methodName(call) === 'update' ||
-          (slot.node === config && wrapperOf(file, call, slot)),
+          (place.node === config && wrapperOf(file, call, place)),
       );
-      const byKey = new Map(needy.map((slot) => [slot.key, slot]));
+      const byKey = new Map(needy.map((place) => [place.key, place]));
       if (byKey.size === 0) continue;
       const spread = ts.isObjectLiteralExpression(config)
         ? config.properties.findLast(ts.isSpreadAssignment)?.expression
@@ -82,9 +83,9 @@ does a zod 4 shape that a test records.`,
       const owner = spread ?? config;
       const isRepeatable = !/[(]/.test(owner.getText());
       const name = isRepeatable ? owner : file.freeName('config', call);
-      const overrides = [...byKey.values()].flatMap((slot, index) => {
-        const [open = '', close = ''] = wrapperOf(file, call, slot) ?? [];
-        return [index > 0 ? ', ' : '', `${slot.key}: ${open}`, name, `.${slot.key}${close}`];
+      const overrides = [...byKey.values()].flatMap((place, index) => {
+        const [open = '', close = ''] = wrapperOf(file, call, place) ?? [];
+        return [index > 0 ? ', ' : '', `${place.key}: ${open}`, name, `.${place.key}${close}`];
       });
       const copy = layout.braces('...', name, ', ', ...overrides);
       if (!isRepeatable)

@@ -1,15 +1,18 @@
 // Decides, for one package, what becomes of zod.
 import lt from 'semver/functions/lt.js';
-import satisfies from 'semver/functions/satisfies.js';
 import type { ZodDecision } from '../../src/plan/plan.js';
 import type { Subproject } from '../../src/rule/subproject.js';
-import { MAY_NEED_ZOD_3, SCOPE, ZOD_3_RANGE, ZOD_4_RANGE } from '../../src/sdk/packages.js';
+import { ZOD_3_RANGE, ZOD_4_RANGE } from '../../src/sdk/packages.js';
 import { sourceOf } from '../../src/syntax/source.js';
 import { kindsOf } from '../../src/trace/index.js';
-import { specifiersOf } from '../../src/workspace/import-graph.js';
 import { floorOf, neededBy, rangeOf, versionOf } from '../../src/workspace/versions.js';
+import { adaptersOf } from './adapter.js';
+import { adapterUsesOf } from './adapter-uses.js';
 import { type Audit, auditZod, type Obstacle } from './audit.js';
-import { argumentSlots, configSlots, holdsZod, type Slot, validatesWithZod, zodModulesOf } from './slots.js';
+import { type SchemaPlace, schemaPlacesOf, validatesWithZod, zodModulesOf } from './schema-places.js';
+import { componentsWithZod, dependenciesOnZod3, isZodSpecifier, zodSpecifiers } from './surroundings.js';
+
+export { schemaPlacesOf as slotsOf };
 
 export interface ZodPlan {
   /** Absent where the package has nothing to do with zod. */
@@ -21,134 +24,160 @@ export interface ZodPlan {
   /** The major behind the specifier `zod`, before the run. */
   major: number;
   /** Whether imports of `zod` become `zod/v3`, because the package moves to zod 4 and they must not. */
-  pinsImports: boolean;
+  pinsImports?: boolean;
+  /** Whether imports of `zod/v3` become `zod`. */
+  unpinsImports?: boolean;
+  /** Whether the adapter of an earlier run goes. */
+  dropsAdapter?: boolean;
+  /** Set for a move from zod 3 to zod 4. */
   audit?: Audit;
 }
 
-export function slotsOf(subproject: Subproject): Slot[] {
-  const { trace } = subproject;
-  const all = subproject.siblings.flatMap((it) => it.fact(slotsCalledIn));
-  const own = new Set(subproject.sources);
-  return all
-    .filter((slot) => own.has(sourceOf(slot.call)) || own.has(sourceOf(slot.node)))
-    .filter((slot) => holdsZod(trace, slot));
-}
+const adapt = (reason: string): ZodDecision => ({
+  action: 'adapt',
+  reason: `zod 3 stays behind an adapter, ${reason}`,
+});
 
-function slotsCalledIn({ sources, trace }: Subproject): Slot[] {
-  return sources.flatMap((source) => [...configSlots(trace, source), ...argumentSlots(trace, source)]);
-}
-
-function importedZod(subproject: Subproject): Set<string> {
-  const specifiers = subproject.documents.filter(({ text }) => text.includes('zod')).flatMap(specifiersOf);
-  return new Set(specifiers.filter((specifier) => /^zod($|\/)/.test(specifier)));
-}
-
-function dependencyObstacles(subproject: Subproject): Obstacle[] {
-  const { pkg, project } = subproject;
-  const needsZod3 = (name: string): boolean => {
-    const member = project.packageNamed(name);
-    if (member) return member.sectionsWith('zod').length > 0;
-    if (name === 'zod-to-json-schema') return true;
-    const range = neededBy(project.workspace, pkg, name, 'zod', true);
-    return range === undefined ? MAY_NEED_ZOD_3.test(name) : range !== '' && !satisfies('4.999.0', range);
-  };
-  const names = pkg.dependencyNames().filter((name) => name !== 'zod' && !name.startsWith(`${SCOPE}/`));
-  const obstacles = names.filter(needsZod3).map((name) => `the dependency ${name}`);
-  if (pkg.sectionsWith('zod').includes('peerDependencies')) obstacles.push('zod 3 as a peer dependency');
-  if (subproject.isPartlyHeld) obstacles.push('code that stays on v1');
-  return obstacles.map((what) => ({ path: pkg.manifestPath, what }));
-}
-
-function decideOnZod3(subproject: Subproject, slots: Slot[]): { decision: ZodDecision; audit?: Audit } {
-  const forced = subproject.options.zod;
-  if (forced === 'keep')
-    return { decision: { action: 'adapt', reason: 'zod 3 stays behind an adapter, as --zod keep asks' } };
-  const { trace } = subproject;
-  const untraced = slots.filter((slot) => kindsOf(trace, slot.values).has('unknown'));
-  const known = [
-    ...dependencyObstacles(subproject),
+/** What rules out a move without a look at the schemas. */
+function obstaclesAround(subproject: Subproject, places: SchemaPlace[]): Obstacle[] {
+  const { pkg, trace, failsOnZod4, options } = subproject;
+  const untraced = places.filter(({ values }) => kindsOf(trace, values).has('unknown'));
+  const isPeer = !options.zod && pkg.sectionsWith('zod').includes('peerDependencies');
+  return [
+    ...(failsOnZod4 ? [{ path: failsOnZod4, what: 'code that would not compile on zod 4' }] : []),
+    ...dependenciesOnZod3(subproject, false),
+    ...(isPeer ? [{ path: pkg.manifestPath, what: 'zod 3 as a peer dependency' }] : []),
+    ...(subproject.isPartlyHeld ? [{ path: pkg.manifestPath, what: 'code that stays on v1' }] : []),
+    ...componentsWithZod(subproject),
     ...untraced.map(({ node }) => ({ path: sourceOf(node).path, node, what: 'a schema that cannot be traced' })),
   ];
-  const audit: Audit =
-    known.length > 0 && !forced
-      ? { obstacles: [], rewrites: [], differences: [] }
-      : auditZod(subproject, slots, !forced);
-  audit.obstacles.push(...known);
-  const [first] = audit.obstacles;
-  if (forced) return { decision: { action: 'upgrade', reason: 'moves to zod 4, as --zod upgrade asks' }, audit };
-  if (!first)
-    return {
-      decision: {
-        action: 'upgrade',
-        reason: 'moves to zod 4, since only the SDK parses with the schemas and every use carries over',
-      },
-      audit,
+}
+
+class Decider {
+  private readonly declaredFloor?: string;
+  private readonly version: string;
+  private readonly major: number;
+  private readonly imported: string[];
+
+  constructor(private readonly subproject: Subproject) {
+    const { pkg, project } = subproject;
+    this.declaredFloor = floorOf(rangeOf(project.workspace, pkg, 'zod'));
+    // v1 brought zod 3 up to 1.22, and since then npm picks zod 4 for it.
+    const brought = !pkg.declarer('zod') && subproject.isV1Before('1.23.0') ? '3.25.76' : '4.2.0';
+    this.version = versionOf(project.workspace, pkg, 'zod') ?? brought;
+    this.major = Number.parseInt(this.version, 10) >= 4 ? 4 : 3;
+    this.imported = [...subproject.fact(zodSpecifiers)].filter(isZodSpecifier);
+  }
+
+  decide(): ZodPlan {
+    const { subproject, major, imported } = this;
+    const { zod: forced } = subproject.options;
+    const places = subproject.fact(schemaPlacesOf);
+    const [adapter] = subproject.fact(adaptersOf);
+    const reaching = places.flatMap(({ values }) => zodModulesOf(subproject, values));
+    const isOnZod4 = major === 4 || imported.length === 0 || reaching.some((it) => it.startsWith('zod/v4'));
+    const hasZod3 = imported.includes('zod/v3') || (major === 3 && imported.includes('zod'));
+    if (forced === 'upgrade' && (adapter || (hasZod3 && places.length > 0))) return this.forcedUpgrade(places);
+    if (adapter && (places.length === 0 || !isOnZod4)) return this.stayBehind(adapter);
+    if (places.length === 0) return this.leaveOrRaise();
+    if (isOnZod4) return this.stayOnZod4(places, reaching);
+    if (forced) return this.plan(ZOD_3_RANGE, adapt('as --zod keep asks'));
+    if (reaching.includes('zod/v3')) return this.plan(ZOD_3_RANGE, adapt('because the code asks for zod/v3'));
+    const [known] = obstaclesAround(subproject, places);
+    const audit = known ? undefined : auditZod(subproject, ['zod'], places, true);
+    const first = known ?? audit?.obstacles[0];
+    if (first) return this.plan(ZOD_3_RANGE, adapt(`because of ${first.what} in ${first.path}`));
+    const reason = 'moves to zod 4, since every schema is known to mean the same there';
+    return { ...this.plan(ZOD_4_RANGE, { action: 'upgrade', reason }), audit };
+  }
+
+  private plan(range: string, decision?: ZodDecision): ZodPlan {
+    const { declaredFloor, major } = this;
+    const mustChange = declaredFloor !== undefined && lt(declaredFloor, floorOf(range) as string);
+    return { decision, range, mustChange, major };
+  }
+
+  private stayBehind(adapter: string): ZodPlan {
+    const reason = `zod 3 stays behind the adapter in ${adapter}`;
+    return this.plan(this.major === 4 ? ZOD_4_RANGE : ZOD_3_RANGE, { action: 'adapt', reason });
+  }
+
+  private forcedUpgrade(own: SchemaPlace[]): ZodPlan {
+    const { subproject, imported } = this;
+    const [adapter] = subproject.fact(adaptersOf);
+    const { wrapped, others } = subproject.fact(adapterUsesOf);
+    const unpinsImports = imported.includes('zod/v3');
+    const isForeign = ({ values }: SchemaPlace): boolean => zodModulesOf(subproject, values).includes('zod/v3');
+    if (adapter && others.length > 0) return this.stayBehind(adapter);
+    if (adapter && !unpinsImports && wrapped.some(isForeign))
+      return {
+        ...this.stayBehind(adapter),
+        decision: adapt('because another package of the workspace makes its schemas with zod 3'),
+      };
+    const places = [...own, ...wrapped];
+    const audit = auditZod(subproject, this.major === 3 ? ['zod', 'zod/v3'] : ['zod/v3'], places, false);
+    audit.obstacles.push(
+      ...obstaclesAround(subproject, places).filter(
+        ({ node }) => !node || !audit.obstacles.some((it) => it.node === node),
+      ),
+    );
+    const decision: ZodDecision = { action: 'upgrade', reason: 'moves to zod 4, as --zod upgrade asks' };
+    return { ...this.plan(ZOD_4_RANGE, decision), audit, unpinsImports, dropsAdapter: adapter !== undefined };
+  }
+
+  /** A range that no longer takes the locked release brings the newest one, and 4.3 and 4.4 changed what schemas take. */
+  private raise(places: SchemaPlace[], purpose: string): ZodPlan {
+    const { subproject, version, major, imported } = this;
+    const isLocked = neededBy(subproject.project.workspace, subproject.pkg, 'zod', 'zod') !== undefined;
+    const findDoubt = (): string | undefined => {
+      if (major === 3 || imported.some((it) => it.startsWith('zod/') && it !== 'zod/v3')) return 'its schemas';
+      const [component] = componentsWithZod(subproject);
+      const { obstacles, rewrites } = auditZod(subproject, ['zod'], places, true);
+      const node = obstacles[0]?.node ?? rewrites[0]?.node;
+      const path = component?.path ?? (node && sourceOf(node).path) ?? obstacles[0]?.path;
+      return path && `the schemas in ${path}`;
     };
-  return {
-    decision: { action: 'adapt', reason: `zod 3 stays behind an adapter, because of ${first.what} in ${first.path}` },
-  };
+    const doubt = isLocked && lt(version, '4.2.0') ? findDoubt() : undefined;
+    const range = doubt ? ZOD_4_RANGE.replace('^', '~') : ZOD_4_RANGE;
+    const reason = `raised to ${range}, ${purpose}${doubt ? `, and no further, since later releases may read ${doubt} differently` : ''}`;
+    const plan = this.plan(range);
+    return plan.mustChange ? { ...plan, decision: { action: 'raise', reason } } : plan;
+  }
+
+  private leaveOrRaise(): ZodPlan {
+    const { subproject, major } = this;
+    const purpose = 'so that v2 can validate with its schemas';
+    const validates = subproject.sources.some((source) => validatesWithZod(subproject.trace, source));
+    const isTooOld = validates && (major === 4 || lt(this.declaredFloor ?? this.version, '3.24.0'));
+    const plan =
+      isTooOld && major === 4
+        ? this.raise([], purpose)
+        : this.plan(major === 4 ? ZOD_4_RANGE : ZOD_3_RANGE, {
+            action: 'raise',
+            reason: `raised to ${ZOD_3_RANGE}, ${purpose}`,
+          });
+    if (isTooOld && plan.mustChange) return plan;
+    const decision: ZodDecision = {
+      action: 'leave',
+      reason: 'left alone, since no tool or prompt schema of it reaches the SDK',
+    };
+    return { ...plan, mustChange: false, decision: this.imported.length > 0 ? decision : undefined };
+  }
+
+  private stayOnZod4(places: SchemaPlace[], reaching: string[]): ZodPlan {
+    const { major, imported } = this;
+    const pinsImports = major === 3 && imported.includes('zod');
+    const plan = {
+      ...this.raise(places, 'the oldest that v2 lists correctly'),
+      pinsImports,
+      major: imported.length === 0 ? 4 : major,
+    };
+    if (!pinsImports && !reaching.includes('zod/v3')) return plan;
+    const reason = `the package is ${plan.range}, and its zod 3 schemas stay on zod/v3`;
+    return { ...plan, decision: { action: 'adapt', reason } };
+  }
 }
 
 export function zodPlan(subproject: Subproject): ZodPlan {
-  const { pkg, project, trace } = subproject;
-  const declaredFloor = floorOf(rangeOf(project.workspace, pkg, 'zod'));
-  const isDeclared = pkg.declarer('zod') !== undefined;
-  // v1 brought zod 3 up to 1.22, and since then npm picks zod 4 for it.
-  const version =
-    versionOf(project.workspace, pkg, 'zod') ?? (!isDeclared && subproject.isV1Before('1.23.0') ? '3.25.76' : '4.2.0');
-  const major = Number.parseInt(version, 10) >= 4 ? 4 : 3;
-  const imported = importedZod(subproject);
-  const on = (range: string, decision?: ZodDecision, isNeeded = true): ZodPlan => {
-    const mustChange = isNeeded && declaredFloor !== undefined && lt(declaredFloor, floorOf(range) as string);
-    return { decision, range, mustChange, major, pinsImports: false };
-  };
-  const current = major === 4 ? ZOD_4_RANGE : ZOD_3_RANGE;
-
-  const slots = subproject.fact(slotsOf);
-  if (slots.length === 0) {
-    const validates = subproject.sources.some((source) => validatesWithZod(trace, source));
-    const plan = on(current, undefined, validates && (major === 4 || lt(declaredFloor ?? version, '3.24.0')));
-    if (plan.mustChange)
-      return {
-        ...plan,
-        decision: { action: 'raise', reason: `raised to ${current}, so that v2 can validate with its schemas` },
-      };
-    return imported.size > 0
-      ? {
-          ...plan,
-          decision: { action: 'leave', reason: 'left alone, since no tool or prompt schema of it reaches the SDK' },
-        }
-      : plan;
-  }
-  const reaching = new Set(slots.flatMap((slot) => zodModulesOf(subproject, slot.values)));
-  if (major === 4 || imported.size === 0 || [...reaching].some((module) => module.startsWith('zod/v4'))) {
-    const plan = {
-      ...on(ZOD_4_RANGE),
-      pinsImports: major === 3 && imported.has('zod'),
-      major: imported.size === 0 ? 4 : major,
-    };
-    if (plan.pinsImports || reaching.has('zod/v3')) {
-      return {
-        ...plan,
-        decision: { action: 'adapt', reason: `the package is ${ZOD_4_RANGE}, and its zod 3 schemas stay on zod/v3` },
-      };
-    }
-    return {
-      ...plan,
-      decision: plan.mustChange
-        ? { action: 'raise', reason: `raised to ${ZOD_4_RANGE}, the oldest that v2 lists correctly` }
-        : undefined,
-    };
-  }
-  const { decision, audit } =
-    reaching.has('zod/v3') && !subproject.options.zod
-      ? {
-          decision: {
-            action: 'adapt',
-            reason: 'zod 3 stays behind an adapter, because the code asks for zod/v3',
-          } as const,
-          audit: undefined,
-        }
-      : decideOnZod3(subproject, slots);
-  return { ...on(decision.action === 'upgrade' ? ZOD_4_RANGE : ZOD_3_RANGE, decision), audit };
+  return new Decider(subproject).decide();
 }

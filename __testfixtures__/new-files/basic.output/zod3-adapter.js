@@ -1,16 +1,42 @@
 const { z } = require('zod');
 const { zodToJsonSchema } = require('zod-to-json-schema');
 
+/** @typedef {import('zod').ZodTypeAny} Schema */
+/** @typedef {Schema | import('zod').ZodRawShape} Source */
+/**
+ * @template {Schema} S
+ * @typedef {import('@modelcontextprotocol/server').StandardSchemaWithJSON<S['_input'], S['_output']>} Zod3
+ */
+/**
+ * @template S
+ * @typedef {S extends Schema ? Zod3<S> : S extends import('zod').ZodRawShape ? Zod3<import('zod').ZodObject<S>> : undefined} Adapted
+ */
+
 /**
  * Presents a zod 3 schema or shape to MCP SDK v2, which parses and advertises it just as v1 did.
- * Once the project is on zod 4, pass the schemas themselves and delete this file.
+ * `mcp-migrate --zod upgrade` moves the project to zod 4 and takes this file out.
+ * @template {Source | undefined} S
+ * @param {S} source
+ * @returns {Adapted<S>}
  */
-function fromZod3(source, refs = 'root') {
+function fromZod3(source) {
+  return /** @type {Adapted<S>} */ (adapt(source, 'root'));
+}
+
+/**
+ * @param {Source | undefined} source
+ * @param {'root' | 'none'} $refStrategy
+ * @returns {unknown}
+ */
+function adapt(source, $refStrategy) {
   if (!source) return undefined;
-  const schema = typeof source.safeParse === 'function' ? source : z.object(source);
-  const describe = (pipeStrategy) => () =>
-    zodToJsonSchema(schema, { strictUnions: true, pipeStrategy, $refStrategy: refs });
-  const validate = async (value) => {
+  const schema =
+    typeof source.safeParse === 'function' ? /** @type {import('zod').ZodType<unknown>} */ (source) : z.object(/** @type {import('zod').ZodRawShape} */ (source));
+  // Comparing the types of two copies of zod can exhaust the compiler.
+  const convert = /** @type {(schema: unknown, options: object) => object} */ (zodToJsonSchema);
+  const describe = (/** @type {'input' | 'output'} */ pipeStrategy) => () =>
+    convert(schema, { strictUnions: true, pipeStrategy, $refStrategy });
+  const validate = async (/** @type {unknown} */ value) => {
     const result = await schema.safeParseAsync(value);
     return result.success ? { value: result.data } : { issues: result.error.issues };
   };

@@ -15,7 +15,8 @@ import {
 } from '../../src/trace/index.js';
 import { versionOf } from '../../src/workspace/versions.js';
 
-export interface Slot {
+/** A schema or a shape, in the call that gives it to a tool or a prompt. */
+export interface SchemaPlace {
   /** The expression that gives the schema. */
   node: ts.Node;
   values: Value[];
@@ -57,7 +58,7 @@ export function configOf(call: ts.CallExpression): ts.Expression | undefined {
 }
 
 /** Schemas in the config of `registerTool`, `registerPrompt` or `update`. The config may be written in another file. */
-export function configSlots(trace: Tracer, source: Source): Slot[] {
+function configPlaces(trace: Tracer, source: Source): SchemaPlace[] {
   return Object.entries(SCHEMA_KEYS).flatMap(([method, keys]) => {
     const mayApply = method !== 'update' || keys.some((key) => source.named(key).length > 0);
     const calls = mayApply
@@ -66,7 +67,7 @@ export function configSlots(trace: Tracer, source: Source): Slot[] {
     return calls.flatMap(({ call, v1 }) => {
       const config = configOf(call);
       if (!config) return [];
-      const written = propertiesIn(trace, config, keys).map((property): Slot => {
+      const written = propertiesIn(trace, config, keys).map((property): SchemaPlace => {
         const node = propertyValue(property);
         return {
           node,
@@ -78,7 +79,7 @@ export function configSlots(trace: Tracer, source: Source): Slot[] {
         };
       });
       const isWhole = ts.isObjectLiteralExpression(config) && !config.properties.some(ts.isSpreadAssignment);
-      const onlyTyped = (isWhole ? [] : keys).flatMap((key): Slot[] => {
+      const onlyTyped = (isWhole ? [] : keys).flatMap((key): SchemaPlace[] => {
         const values = trace.member(trace.shallow(config), key);
         const isTyped = values.some((value) => isZod(value) && value.path.endsWith('<>'));
         const isUntraced = v1 && written.length === 0 && trace.values(config).every(({ kind }) => kind === 'unknown');
@@ -90,7 +91,7 @@ export function configSlots(trace: Tracer, source: Source): Slot[] {
 }
 
 /** Shapes among the arguments of `tool` and `prompt`. */
-export function argumentSlots(trace: Tracer, source: Source): Slot[] {
+function argumentPlaces(trace: Tracer, source: Source): SchemaPlace[] {
   return ['tool', 'prompt']
     .flatMap((method) => sdkCalls(trace, source, method, 'McpServer'))
     .flatMap(({ call }) => {
@@ -145,8 +146,21 @@ export function zodModulesOf(subproject: Subproject, values: Value[], depth = 0)
     : zodModulesOf(subproject, trace.expand([...values, ...trace.anyElement(fields)]), 2);
 }
 
-/** Whether the slot holds something that v2 does not take as it is, or may. */
-export function holdsZod(trace: Tracer, { values, v1 }: Slot): boolean {
+/** Whether the place holds something that v2 does not take as it is, or may. */
+function holdsZod(trace: Tracer, { values, v1 }: SchemaPlace): boolean {
   const kinds = kindsOf(trace, values);
   return kinds.has('shape') || kinds.has('schema') || (v1 && kinds.has('unknown'));
+}
+
+function placesCalledIn({ sources, trace }: Subproject): SchemaPlace[] {
+  return sources.flatMap((source) => [...configPlaces(trace, source), ...argumentPlaces(trace, source)]);
+}
+
+/** The places with a schema that the package makes or passes, and that v2 may not take as it is. */
+export function schemaPlacesOf(subproject: Subproject): SchemaPlace[] {
+  const own = new Set(subproject.sources);
+  return subproject.siblings
+    .flatMap((it) => it.fact(placesCalledIn))
+    .filter((place) => own.has(sourceOf(place.call)) || own.has(sourceOf(place.node)))
+    .filter((place) => holdsZod(subproject.trace, place));
 }
