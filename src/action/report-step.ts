@@ -13,15 +13,14 @@ export async function reportStep(): Promise<void> {
   const { GITHUB_STEP_SUMMARY, GITHUB_OUTPUT, RUNNER_TEMP } = process.env;
   const [check, verify, stateless] = [flagInput('check'), verifyFlags(), flagInput('stateless')];
   const workspace = loadWorkspace({ paths: listInput('paths'), ignore: listInput('ignore') });
-  const options = {
+  const plan = planMigration(workspace, {
     only: listInput('only', /[\s,]/),
     skip: listInput('skip', /[\s,]/),
     zod: choiceInput('zod', ['keep', 'upgrade']),
     partial: flagInput('partial'),
     stateless,
     typecheck: choiceInput('typecheck', ['true', 'false']) !== 'false',
-  };
-  const plan = planMigration(workspace, options);
+  });
   const run: RunResult = { plan, mode: 'check', cwd: realpathSync('.'), installs: [] };
   if (verify) run.verification = await verifyHead(plan, { ...verify, stateless });
 

@@ -6,6 +6,17 @@ import type { Workspace } from './workspace.js';
 const NPM_LOCKFILES = ['npm-shrinkwrap.json', 'package-lock.json'];
 const TEXT_LOCKFILES = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
 const npmLocks = new WeakMap<object, Record<string, Manifest>>();
+const indexes = new WeakMap<object, LockIndex>();
+/** An entry of a pnpm, Yarn or bun lockfile starts with `name@`, and goes on while it is indented. */
+const ENTRY = /^( *)(?:"[^"\n]*": \[)?['"/]?(@?[^@\s'"]+)@.*(?:\r?\n\1 .*)*/gm;
+
+interface LockIndex {
+  text: string;
+  /** By the name of the package that they lock. */
+  entries: Map<string, string[]>;
+  /** What pnpm says of each of the project's own packages, by folder. */
+  importers: Map<string, string>;
+}
 
 interface Lockfile {
   name: string;
@@ -28,9 +39,19 @@ function nearestLockfile(workspace: Workspace, pkg: Package, names: string[]): L
   return undefined;
 }
 
-/** From pnpm 11 on, a first document locks the package manager itself, and the project's comes last. */
-function textOf(lockfile: Lockfile | undefined): string {
-  return lockfile?.document.text.split(/^---\r?$/m).findLast((part) => part.trim() !== '') ?? '';
+function indexOf({ document }: Lockfile): LockIndex {
+  let index = indexes.get(document);
+  if (index) return index;
+  // From pnpm 11 on, a first document locks the package manager itself, and the project's comes last.
+  const text = document.text.split(/^---\r?$/m).findLast((part) => part.trim() !== '') ?? '';
+  index = { text, entries: new Map(), importers: new Map() };
+  for (const [entry, , name = ''] of text.matchAll(ENTRY))
+    index.entries.set(name, [...(index.entries.get(name) ?? []), entry]);
+  const importers = /^importers:.*?(?=^\S|(?!.))/ms.exec(text)?.[0] ?? '';
+  for (const block of importers.split(/^ {2}(?=\S)/m).slice(1))
+    index.importers.set(block.replace(/:\s.*/s, '').replace(/^['"]|['"]$/g, ''), block);
+  indexes.set(document, index);
+  return index;
 }
 
 export function npmLockEntry(workspace: Workspace, pkg: Package, name: string): Manifest | undefined {
@@ -51,10 +72,9 @@ export function npmLockEntry(workspace: Workspace, pkg: Package, name: string): 
     .find(Boolean);
 }
 
-/** The entries for a package in a pnpm, yarn or bun lockfile: each starts with `name@` and goes on while indented. */
 export function textLockEntries(workspace: Workspace, pkg: Package, name: string): string[] {
-  const entry = new RegExp(`^( *)(?:"[^"\\n]*": \\[)?['"/]?${escapeRegExp(name)}@.*(?:\\r?\\n\\1 .*)*`, 'gm');
-  return textOf(nearestLockfile(workspace, pkg, TEXT_LOCKFILES)).match(entry) ?? [];
+  const lockfile = nearestLockfile(workspace, pkg, TEXT_LOCKFILES);
+  return (lockfile && indexOf(lockfile).entries.get(name)) ?? [];
 }
 
 export function versionIn(entry: string | undefined = ''): string | undefined {
@@ -67,12 +87,11 @@ function yamlValue(text: string, key: string, indent: string): string | undefine
   return new RegExp(pattern, 'm').exec(text)?.[1];
 }
 
-function lockedByPnpm(text: string, member: string, name: string): string | undefined {
-  const importers = yamlValue(text, 'importers', '');
+function lockedByPnpm({ text, importers }: LockIndex, member: string, name: string): string | undefined {
   const entry =
-    importers === undefined
+    importers.size === 0
       ? yamlValue(text.replace(/^specifiers:.*(\r?\n .*)*/m, ''), name, '  ')
-      : yamlValue(yamlValue(importers, member, '  ') ?? '', name, '      ');
+      : yamlValue(importers.get(member) ?? '', name, '      ');
   return /(?:^|version:) (\d+\.\d+\.\d+[\da-z.-]*)/.exec(entry ?? '')?.[1];
 }
 
@@ -81,7 +100,7 @@ export function lockedVersion(workspace: Workspace, pkg: Package, name: string, 
   const byNpm = npmLockEntry(workspace, pkg, name)?.version;
   const lockfile = byNpm ? undefined : nearestLockfile(workspace, pkg, TEXT_LOCKFILES);
   if (!lockfile) return byNpm;
-  if (lockfile.name === 'pnpm-lock.yaml') return lockedByPnpm(textOf(lockfile), lockfile.member, name);
+  if (lockfile.name === 'pnpm-lock.yaml') return lockedByPnpm(indexOf(lockfile), lockfile.member, name);
   const entries = textLockEntries(workspace, pkg, name);
   const keysOf = (entry: string): string[] => (entry.trimStart().split(/:(?: \[|\r?\n)/)[0] ?? '').split(/"?, "?|"/);
   const keys =

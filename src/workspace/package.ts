@@ -49,6 +49,7 @@ export class Package {
   readonly manifest: Manifest;
   readonly exists: boolean;
   private readonly problem?: string;
+  private readonly installs = new Map<string, Manifest | undefined>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -94,10 +95,11 @@ export class Package {
 
   /** The manifest of a dependency, if it is installed. */
   installed(name: string): Manifest | undefined {
-    for (const folder of foldersFrom(this.folder)) {
-      const manifest = readJson<Manifest>(this.workspace, posix.join(folder, 'node_modules', name, 'package.json'));
-      if (manifest) return manifest;
+    if (!this.installs.has(name)) {
+      const paths = foldersFrom(this.folder).map((it) => posix.join(it, 'node_modules', name, 'package.json'));
+      const path = paths.find((it) => this.workspace.read(it));
+      this.installs.set(name, path === undefined ? undefined : readJson<Manifest>(this.workspace, path));
     }
-    return undefined;
+    return this.installs.get(name);
   }
 }
