@@ -3,7 +3,7 @@ import { type Edit, replace, wrap } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
 import { originsOf } from '../../src/rule/origins.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
-import { helperIn } from '../../src/rule/shared-helpers.js';
+import { helperCall, helperIn } from '../../src/rule/shared-helpers.js';
 import type { Subproject } from '../../src/rule/subproject.js';
 import {
   accessedName,
@@ -25,7 +25,7 @@ import { declarationsOf, isReference, lookUp } from '../../src/syntax/scope.js';
 import { isTestPath, type Source, sourceOf } from '../../src/syntax/source.js';
 import type { Tracer } from '../../src/trace/index.js';
 import { usesV1 } from '../errors/requests.js';
-import { ISSUER_OF, REMEMBER_ISSUER } from './helpers.js';
+import { CODE_OPTIONS, ISSUER_OF, REMEMBER_ISSUER, WITH_ISSUER } from './helpers.js';
 
 const message = 'v2 checks the `iss` of the OAuth callback, and throws if the server sends one that it is not given';
 
@@ -51,7 +51,7 @@ function codesIn(trace: Tracer, source: Source): Exchange[] {
     const callees = trace.values(expression);
     const isOwn = callees.some(({ kind }) => kind === 'node') && !callees.some(({ kind }) => kind === 'sdk');
     const isOnV2 = callees.some((it) => it.kind === 'sdk' && !it.v1);
-    return code && !iss && !isOwn && !isOnV2 ? { code } : [];
+    return code && !ts.isSpreadElement(code) && !iss && !isOwn && !isOnV2 ? { code } : [];
   });
   const passing = source.named('authorizationCode').flatMap(({ parent: property }) => {
     const options = property.parent;
@@ -154,6 +154,10 @@ function passIssuer(file: FileContext, exchange: Exchange): Edit {
   const { code, options } = exchange;
   const { layout } = file;
   const read = readInSight(exchange);
+  if (!read && !isRepeatable(code))
+    return options
+      ? replace(code.parent, '...', ...helperCall(file, CODE_OPTIONS, code))
+      : replace(code, '...', ...helperCall(file, WITH_ISSUER, code));
   const given = read && issuerIn(file, read);
   const direct = read?.getter
     ? `${given}${read.getter === 'get' ? ' ?? undefined' : ''}`
@@ -162,25 +166,6 @@ function passIssuer(file: FileContext, exchange: Exchange): Edit {
   return options
     ? layout.appendProperties(options, [`iss: ${iss}`])
     : wrap(code, '', `,${layout.gapBefore(code)}${iss}`);
-}
-
-/** `finishAuth(await waitForCode())` has no name for the code, so it gets one. */
-function namedFirst(file: FileContext, { code, options }: Exchange): Edit[] | undefined {
-  const call = code.parent;
-  const outer = ts.isAwaitExpression(call.parent) ? call.parent : call;
-  const statement = outer.parent;
-  const isAlone = ts.isExpressionStatement(statement) || ts.isReturnStatement(statement);
-  if (options || !isAlone || !(ts.isBlock(statement.parent) || ts.isSourceFile(statement.parent))) return undefined;
-  const { layout } = file;
-  const name = file.freeName('authorizationCode');
-  const [before, after] = [
-    { start: statement.getStart(), end: code.getStart() },
-    { start: code.end, end: statement.end },
-  ];
-  const gap = `${layout.semicolon}${layout.eol}${layout.indentAt(statement)}`;
-  return [
-    replace(statement, `const ${name} = `, code, gap, before, `${name}, ${helperIn(file, ISSUER_OF)}(${name})`, after),
-  ];
 }
 
 function remember(file: FileContext, read: CodeRead): Edit {
@@ -211,13 +196,12 @@ code travels from the callback through promises, events or other functions, a sm
     for (const exchange of exchanges.filter(({ code }) => sourceOf(code) === source)) {
       const { code, reads } = exchange;
       if (reads?.length === 0 || (!reads && isTest)) continue;
-      const isNamed = isRepeatable(code) || readInSight(exchange);
-      const fix = reads && (isNamed ? [passIssuer(file, exchange)] : namedFirst(file, exchange));
-      if (fix) yield { at: code, message, fix };
+      if (reads) yield { at: code, message, fix: [passIssuer(file, exchange)] };
       else
         yield {
           at: code,
-          message: `${message}, and we cannot find where this code is read from the callback`,
+          message:
+            'v2 needs the `iss` of the OAuth callback too, and we cannot find where this code is read from that callback',
           advice: `Hand on the callback's \`iss\` parameter with the code, and pass it as ${exchange.options ? 'the option `iss`' : 'the second argument'}, which v1 ignores. Then run again.`,
           blocks: true,
         };

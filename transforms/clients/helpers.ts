@@ -99,3 +99,23 @@ function ${name}(code${typed(': unknown')})${typed(': string | undefined')} {
   return ${use(ISSUERS)}.get(code);
 }`,
 };
+
+export const WITH_ISSUER: SharedHelper = {
+  name: 'withIssuer',
+  module: callbacks,
+  code: (name, { doc, typed, use }) =>
+    `${doc('The arguments of `finishAuth()` for this code.', '@param {string} code', '@returns {[string, string | undefined]}')}
+function ${name}(code${typed(': string')})${typed(': [string, string | undefined]')} {
+  return [code, ${use(ISSUERS)}.get(code)];
+}`,
+};
+
+export const CODE_OPTIONS: SharedHelper = {
+  name: 'codeAndIssuer',
+  module: callbacks,
+  code: (name, { doc, typed, use }) =>
+    `${doc('The options of `auth()` for this code.', '@template T', '@param {T} authorizationCode')}
+function ${name}${typed('<T>')}(authorizationCode${typed(': T')}) {
+  return { authorizationCode, iss: ${use(ISSUERS)}.get(authorizationCode) };
+}`,
+};
