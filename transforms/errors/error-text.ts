@@ -95,7 +95,10 @@ function* expectations(file: FileContext, isKept: (needle: ts.Node) => boolean):
   for (const node of descendants(source.tree, isText)) {
     const assertion = /-32\d\d\d|Streamable HTTP error/.test(node.text) ? assertionOf(node) : undefined;
     if (!assertion || isKept(node)) continue;
-    const rest = withoutPrefix(node);
+    // Inside a message of the project, the prefix stays wherever that message is made with `asV1Error()`.
+    const mayStay = node.getText().search(PREFIX) > 2 && subproject.fact(errorsToldByText).size > 0;
+    if (mayStay && !ts.isRegularExpressionLiteral(node)) continue;
+    const rest = mayStay ? node.getText().replace(PREFIX, '(?:$&)?') : withoutPrefix(node);
     const code = /^\W*(?:MCP error )?(-32\d{3})\W*[a-z]?$/.exec(node.getText())?.[1];
     if (rest) yield { at: node, message, fix: [replace(node, rest)] };
     else if (code && /^toThrow/.test(methodName(assertion) ?? '')) {

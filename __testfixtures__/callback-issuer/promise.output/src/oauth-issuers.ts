@@ -1,9 +1,9 @@
 /** The `iss` parameters of the latest OAuth callbacks, by their code. */
 const issuers = new Map<unknown, string>();
 
-/** The `iss` that came with this authorization code. */
-export function issuerOf(code: unknown): string | undefined {
-  return issuers.get(code);
+/** The arguments of `finishAuth()` for this code. */
+export function withIssuer(code: string): [string, string | undefined] {
+  return [code, issuers.get(code)];
 }
 
 /**
