@@ -16,7 +16,7 @@ function createServer(): McpServer {
 async function handleMcpRequest(req: IncomingMessage, res: ServerResponse, body?: unknown) {
   const server = createServer();
   const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
-  res.on('close', () => server.close());
+  res.on('close', () => void server.close());
   await server.connect(transport);
   await transport.handleRequest(req, res, body);
 }

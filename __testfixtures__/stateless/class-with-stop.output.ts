@@ -8,6 +8,7 @@ class EchoService {
   private calls = 0;
   private readonly createMcpServer: () => McpServer;
   private mcpHandler = createMcpHandler(() => this.createMcpServer());
+  private readonly handleMcp = toNodeHandler({ fetch: (request, options) => this.mcpHandler.fetch(request, options) });
 
   constructor(name: string) {
     console.log('Service made');
@@ -26,7 +27,7 @@ class EchoService {
   }
 
   async start(port: number) {
-    this.listener = createServer((req, res) => toNodeHandler(this.mcpHandler)(req, res)).listen(port, '127.0.0.1');
+    this.listener = createServer((req, res) => this.handleMcp(req, res)).listen(port, '127.0.0.1');
   }
 
   async stop() {

@@ -28,6 +28,7 @@ app.get('/health', (_req, res) => {
 app.post('/mcp', async (req, res) => {
   console.log('Request', req.body.method);
   try {
+    console.log('Opening a session');
     await handleMcp(req, res, req.body);
   } catch (error) {
     console.error('Request failed:', error);

@@ -1,8 +1,7 @@
 // Turns what is to happen to the statements of one block into edits that keep its comments and blank lines in order.
 import { ts } from 'ts-morph';
-import { isFunction, unwrap } from '../syntax/nodes.js';
 import { sourceOf } from '../syntax/source.js';
-import { itemsOf } from '../syntax/statements.js';
+import { itemsOf, nodesIn } from '../syntax/statements.js';
 import { type Edit, type Part, type Quote, replace, type Span, spanOf } from './edits.js';
 import type { Layout } from './layout.js';
 
@@ -28,8 +27,6 @@ export interface Changes {
   actions: Map<ts.Node, Action>;
   before: Map<ts.Node, Addition[]>;
   after: Map<ts.Node, Addition[]>;
-  /** The comments that go when the statement below them does. */
-  staleComment?: RegExp;
 }
 
 const BLANK_LINE = /\n[ \t]*\r?\n/;
@@ -57,9 +54,31 @@ export function followsBlankLine(item: ts.Node, layout: Layout): boolean {
   return BLANK_LINE.test(/\s*$/.exec(text.slice(item.pos, chunkOf(item, layout).start))?.[0] ?? '');
 }
 
-function declaresFunction(item: ts.Node): boolean {
-  const variables = ts.isVariableStatement(item) ? item.declarationList.declarations : [];
-  return ts.isFunctionLike(item) || variables.some(({ initializer }) => initializer && isFunction(unwrap(initializer)));
+/** The comments inside a statement that goes, apart from those that go along with what moves or stays of it. */
+export function commentsLeftBy(item: ts.Node, { actions }: Changes, layout: Layout): Span[] {
+  const action = actions.get(item);
+  if (action?.kind !== 'drop' && action?.kind !== 'unwrap') return [];
+  const { text } = sourceOf(item);
+  const nodes = nodesIn(item);
+  const staying = [
+    ...nodes.filter((it) => actions.get(it)?.kind === 'move').map((it) => chunkOf(it, layout)),
+    ...(action.kind === 'unwrap' ? action.kept : []).map((it) => ({
+      start: ts.isBlock(it.parent)
+        ? (ts.getTrailingCommentRanges(text, it.pos)?.at(-1)?.end ?? it.pos)
+        : chunkOf(it, layout).start,
+      end: chunkOf(it, layout).end,
+    })),
+  ];
+  const ranges = nodes
+    .flatMap(({ pos, end }) => [pos, end])
+    .flatMap((at) => [
+      ...(ts.getLeadingCommentRanges(text, at) ?? []),
+      ...(ts.getTrailingCommentRanges(text, at) ?? []),
+    ]);
+  return [...new Map(ranges.map(({ pos, end }) => [pos, { start: pos, end }])).values()]
+    .filter(({ start }) => item.getStart() < start && start < item.end)
+    .filter(({ start }) => !staying.some((span) => span.start <= start && start < span.end))
+    .sort((a, b) => a.start - b.start);
 }
 
 /** The lines that take the place of a run of statements. */
@@ -90,10 +109,10 @@ class Lines {
     this.wantsBlank = standsApart;
   }
 
-  private keep(span: Span, text: string, stale?: RegExp): void {
+  private keep(span: Span, text: string): void {
     const comments = text.slice(span.start, span.end);
     const start = span.start + comments.length - comments.trimStart().length;
-    if (comments.trim() === '' || stale?.test(comments)) return;
+    if (comments.trim() === '') return;
     this.add([quoteAt({ start, end: start + comments.trim().length }, this.indent, this.layout)]);
     this.endsInComment = true;
   }
@@ -118,14 +137,9 @@ class Lines {
     if (!action) this.add([quoteAt(chunk, indent, layout)]);
     else if (action.kind !== 'move') {
       this.wantsBlank ||= action.kind === 'swap' && action.standsApart === true;
-      // What describes a function, or stands behind a statement, is about that alone.
-      const isOwn = changes.staleComment && action.kind === 'drop' ? /./ : changes.staleComment;
-      this.keep(
-        { start: chunk.start, end: item.getStart() },
-        text,
-        declaresFunction(item) ? isOwn : changes.staleComment,
-      );
-      this.keep({ start: item.end, end: chunk.end }, text, isOwn);
+      this.keep({ start: chunk.start, end: item.getStart() }, text);
+      for (const comment of commentsLeftBy(item, changes, layout)) this.keep(comment, text);
+      this.keep({ start: item.end, end: chunk.end }, text);
       if (action.kind === 'swap') {
         this.add(action.code(indent));
         this.wantsBlank = action.standsApart === true;

@@ -12,12 +12,10 @@ import {
   isWrapper,
   keyOf,
   outermost,
-  receiverOf,
   unwrap,
 } from './nodes.js';
 
 const { SyntaxKind } = ts;
-const LOG_LEVEL = /^(log|info|debug|warn|warning|error|trace|verbose)$/;
 export const MUTATOR = /^(push|pop|shift|unshift|splice|sort|reverse|fill|set|add|delete|clear)$/;
 
 export function isThis(node: ts.Node): boolean {
@@ -124,19 +122,6 @@ export function isMutated(node: ts.Node): boolean {
   return isWritten(access) || isMutated(access);
 }
 
-export function isLog(node: ts.Node): node is ts.CallExpression & { brand?: never } {
-  if (!ts.isCallExpression(node)) return false;
-  const [name, receiver] = [calleeName(node), receiverOf(node)?.getText()];
-  if (receiver === undefined || receiver === 'this') return /^(log|debug|log(Info|Debug|Warn|Error))$/.test(name);
-  return LOG_LEVEL.test(name) ? /(console|log|logger)$/i.test(receiver) : /^process\.std(err|out)$/.test(receiver);
-}
-
-/** Whether the value of `node` goes nowhere but into a log. */
-export function isOnlyLogged(node: ts.Node): boolean {
-  const call = ts.findAncestor(node.parent, (it) => ts.isCallExpression(it) || ts.isStatement(it));
-  return call !== undefined && isLog(call);
-}
-
 /** Whether `node` has an `await` of its own, and not one of an inner function. */
 export function awaits(node: ts.Node): boolean {
   const waits = (it: ts.Node): boolean => ts.isAwaitExpression(it) || (ts.isForOfStatement(it) && !!it.awaitModifier);
@@ -149,4 +134,10 @@ export function exits(statement: ts.Node): boolean {
 
 export function isTimer(node: ts.Node): boolean {
   return ts.isCallExpression(node) && /^set(Interval|Timeout)$/.test(calleeName(node));
+}
+
+/** Whether two nodes stand in the two arms of one `if`, so that one run passes at most one of them. */
+export function areExclusive(a: ts.Node, b: ts.Node): boolean {
+  const fork = ancestorsOf(a).find((it) => contains(it, b));
+  return !!fork && ts.isIfStatement(fork) && !contains(fork.expression, a) && !contains(fork.expression, b);
 }

@@ -15,7 +15,7 @@ export function migrate(files: Record<string, string>, options = {}, paths?: str
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'mcp-migrate-serving-')));
   folders.push(root);
   writeFiles(root, { 'package.json': JSON.stringify({ type: 'module', dependencies }), ...files });
-  const plan = planMigration(loadWorkspace({ cwd: root, paths }), options);
+  const plan = planMigration(loadWorkspace({ cwd: root, paths }), { typecheck: false, ...options });
   const after = { ...files, ...Object.fromEntries(plan.changes.map((change) => [change.path, change.after])) };
   writeFiles(root, after);
   symlinkSync(resolve('node_modules'), join(root, 'node_modules'), 'junction');

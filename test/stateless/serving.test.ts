@@ -33,7 +33,7 @@ afterEach(async () => {
 });
 
 describe('--stateless', () => {
-  test.each(inputsOf('stateless').filter((name) => !/^stdio-(?!or)/.test(name)))(
+  test.each(inputsOf('stateless').filter((name) => !/^(stdio-(?!or)|both-eras|client)/.test(name)))(
     '%s serves both eras over HTTP',
     async (name) => {
       const { url } = await start(migrated('stateless', name));

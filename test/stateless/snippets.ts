@@ -7,6 +7,7 @@ const HOMES: Record<string, string> = {
   StdioServerTransport: `${SDK}/server/stdio.js`,
   StreamableHTTPServerTransport: `${SDK}/server/streamableHttp.js`,
   isInitializeRequest: `${SDK}/types.js`,
+  InitializeRequestSchema: `${SDK}/types.js`,
   SubscribeRequestSchema: `${SDK}/types.js`,
   z: 'zod',
 };

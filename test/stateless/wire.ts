@@ -9,7 +9,7 @@ import { expect, vi } from 'vitest';
 export const ERAS = ['2025', '2026'] as const;
 type Era = (typeof ERAS)[number];
 
-const TSX = ['--import', import.meta.resolve('tsx')];
+export const TSX = ['--import', import.meta.resolve('tsx')];
 const children: ChildProcess[] = [];
 const clients: Client[] = [];
 
@@ -41,12 +41,17 @@ export async function start(file: string) {
   return { url: `http://127.0.0.1:${port}/mcp`, child, output: () => output };
 }
 
-export async function open(transport: Transport, era: Era = '2025') {
+export async function connectClient(transport: Transport, era: Era, options = {}) {
   const versionNegotiation = { mode: era === '2026' ? { pin: '2026-07-28' } : 'legacy' } as const;
-  const client = new Client({ name: 'test', version: '1.0.0' }, { versionNegotiation });
+  const client = new Client({ name: 'test', version: '1.0.0' }, { versionNegotiation, ...options });
   clients.push(client);
   await client.connect(transport);
   expect(client.getNegotiatedProtocolVersion()).toMatch(era);
+  return client;
+}
+
+export async function open(transport: Transport, era: Era = '2025') {
+  const client = await connectClient(transport, era);
   return async (name: string, text?: string) => {
     const { content } = await client.callTool({ name, arguments: { text } });
     return (content as { text: string }[])[0]?.text;
@@ -61,6 +66,10 @@ export function overHttp(
   return open(new StreamableHTTPClientTransport(new URL(url), options), era);
 }
 
+export function stdioTransport(file: string) {
+  return new StdioClientTransport({ command: process.execPath, args: [...TSX, file], stderr: 'ignore' });
+}
+
 export function overStdio(file: string, era: Era) {
-  return open(new StdioClientTransport({ command: process.execPath, args: [...TSX, file], stderr: 'ignore' }), era);
+  return open(stdioTransport(file), era);
 }

@@ -12,13 +12,13 @@ import {
   loadedSpecifier,
   outermost,
   receiverOf,
+  returnedBy,
   unwrap,
 } from '../../../src/syntax/nodes.js';
 import { isReference } from '../../../src/syntax/scope.js';
 import { type Source, sourceOf } from '../../../src/syntax/source.js';
 import {
   calleeName,
-  isLog,
   isMutated,
   isThis,
   isWithin,
@@ -27,20 +27,16 @@ import {
   nodesIn,
   rootOf,
   targetOf,
+  withoutAwait,
 } from '../../../src/syntax/statements.js';
 import { baseClasses, isZod, nodesOf, type Tracer, type Value } from '../../../src/trace/index.js';
-import { isServer } from '../find/connections.js';
+import { isInTest, isServer } from '../find/connections.js';
+import { argumentsFor } from '../find/supply-chain.js';
 import { declaredVariable, valuesOf, variableGiven, variableOf } from '../find/variables.js';
+import { runsOnce } from './once.js';
+import { isPure, READING_METHODS, varies, writesLog } from './packages.js';
 
 const CALLS_BACK = /^(forEach|map|flatMap|filter|find|findLast|findIndex|some|every|reduce|sort|toSorted|from|then)$/;
-/** Methods of strings, lists and maps that only read. */
-const READS =
-  /^(at|bind|concat|endsWith|entries|flat|get|has|includes|indexOf|join|keys|localeCompare|match|pad\w+|repeat|replace(All)?|slice|split|startsWith|substring|test|to(LowerCase|UpperCase|String|Fixed|Reversed)|trim\w*|values|charAt)$/;
-const COPIES = /^(structuredClone|parse|from|fromEntries|create|slice|concat|map|filter)$/;
-const PURE_GLOBAL =
-  /^\.((Object|JSON|Array|String|Number|Boolean|Symbol|RegExp|URL|URLSearchParams|Map|Set|WeakMap|WeakSet|Buffer|Intl|\w*Error)\b|Math\.(?!random)|Promise\.(all|resolve)|structuredClone|parse(Int|Float)|isNaN|(en|de)codeURI|process\.cwd)/;
-const PURE_MODULE = /^(node:)?(path|url|os|util|module)$|^zod-to-json-schema$|^(valibot|arktype)$/;
-const READS_FILES = /\.(readFileSync|existsSync|readdirSync|statSync|realpathSync)$/;
 
 export interface Problem {
   at: ts.Node;
@@ -54,14 +50,19 @@ export class Audit {
   /** The servers that it makes. */
   readonly servers: ts.NewExpression[] = [];
   mayThrow = false;
-  private readonly roots: ts.Node[] = [];
+  /** Whether it makes something on first use, which is not followed. */
+  fillsCache = false;
+  /** How many log calls it passes. */
+  logs = 0;
+  private openCatches = 0;
+  readonly roots: ts.Node[] = [];
   private readonly entered = new Set<ts.Node>();
   private readonly classes = new Set<ts.ClassLikeDeclaration>();
   private readonly made: ts.Node[] = [];
   private readonly variables: ts.NamedDeclaration[] = [];
 
   constructor(
-    private readonly trace: Tracer,
+    readonly trace: Tracer,
     /** Whether a node is sure not to run, because the rewrite drops it. */
     private readonly isSkipped: (node: ts.Node) => boolean = () => false,
   ) {}
@@ -74,11 +75,15 @@ export class Audit {
     return this;
   }
 
+  /** Follows what calling `fn` does. */
+  call(fn: FunctionNode): this {
+    this.enter(fn);
+    return this;
+  }
+
   /** Takes in a variable that is made for each server, without asking how it gets its value. */
   own(declaration: ts.VariableDeclaration): void {
     this.variables.push(declaration);
-    const isMade = (it: ts.Node): boolean =>
-      ts.isObjectLiteralExpression(it) || ts.isArrayLiteralExpression(it) || ts.isNewExpression(it);
     const value = declaration.initializer && unwrap(declaration.initializer);
     if (value && isMade(value)) this.run(declaration);
     else this.roots.push(declaration);
@@ -145,20 +150,30 @@ export class Audit {
   private visit(node: ts.Node): void {
     if (ts.isFunctionLike(node) || ts.isClassLike(node) || ts.isTypeNode(node)) return;
     if (this.isSkipped(node) && !this.roots.some((root) => contains(root, node) && this.isSkipped(root))) return;
+    if (runsOnce(this.trace, node, (place) => !this.isOwn(place))) {
+      this.fillsCache = true;
+      return;
+    }
     if (ts.isThrowStatement(node)) this.mayThrow = true;
     if (ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node)) this.variables.push(node);
     if (this.mayKeepState(node)) this.made.push(node);
     const target = targetOf(node);
     if (target && !this.isOwn(target)) this.problems.push({ at: node, kind: 'effect' });
-    // The log of a failure is due each time that it fails.
-    if (isLog(node) && !ts.findAncestor(node, ts.isCatchClause)) this.problems.push({ at: node, kind: 'log' });
-    if (isInvocation(node) && !isLog(node)) this.invoke(node);
+    if (ts.isCallExpression(node) && isPlainLog(this.trace, node)) {
+      this.logs++;
+      // The log of a failure is due each time that it fails.
+      if (this.openCatches === 0) this.problems.push({ at: node, kind: 'log' });
+    } else if (this.openCatches > 0 && ts.isCallExpression(node) && node.expression.getText() === 'process.exit')
+      this.mayThrow = true;
+    else if (isInvocation(node)) this.invoke(node);
+    this.openCatches += Number(ts.isCatchClause(node));
     ts.forEachChild(node, (child) => this.visit(child));
+    this.openCatches -= Number(ts.isCatchClause(node));
   }
 
   private mayKeepState(node: ts.Node): boolean {
     if (ts.isNewExpression(node)) return !this.trace.sdk(node, /^\w+$/) && !isServer(this.trace, node);
-    if (ts.isCallExpression(node)) return COPIES.test(calleeName(node)) && variableGiven(node) !== undefined;
+    if (ts.isCallExpression(node)) return variableGiven(node) !== undefined && !this.givesShared(node);
     if (!ts.isObjectLiteralExpression(node) && !ts.isArrayLiteralExpression(node)) return false;
     let outer = outermost(node);
     while (ts.isPropertyAssignment(outer.parent) || ts.isArrayLiteralExpression(outer.parent))
@@ -166,6 +181,21 @@ export class Audit {
     // What is handed straight to the SDK or to zod is theirs.
     const callees = isInvocation(outer.parent) ? this.trace.values(outer.parent.expression) : [];
     return !callees.some((it) => it.kind === 'sdk' || isZod(it));
+  }
+
+  /** Whether a call hands out something that lives outside the build, or is the SDK's. */
+  private givesShared(call: ts.CallExpression): boolean {
+    const receiver = receiverOf(call);
+    if (isServer(this.trace, call) || this.trace.sdk(call, /./)) return true;
+    const returned = nodesOf(this.trace.values(call.expression), isFunction).flatMap(returnedBy);
+    if (returned.length === 0)
+      return !!receiver && /^(get|find|at)$/.test(calleeName(call)) && !this.isOwn(receiver, 1);
+    return returned.every((value) => {
+      const inner = withoutAwait(value);
+      const variable = variableOf(rootOf(targetOf(inner) ?? inner));
+      const isKept = !!variable && !contains(enclosingFunction(value) as ts.Node, variable.declaration);
+      return isKept && !ts.isCallExpression(inner);
+    });
   }
 
   /** Whether a place that is written to belongs to the build. */
@@ -184,6 +214,16 @@ export class Audit {
         depth > 4 ||
         valuesOf(variable).every((value) => ts.isCallExpression(unwrap(value)) || this.isOwn(value, depth + 1))
       );
+    if (isAccumulator(declaration)) return true;
+    const given = [
+      ...argumentsFor(this.trace, declaration),
+      ...(declaration.initializer ? [declaration.initializer] : []),
+    ].filter((it) => this.isEager(it) && variableOf(it) !== variable);
+    if (
+      given.length > 0 &&
+      given.every((it) => isMade(unwrap(it)) || (ts.isIdentifier(it) && depth < 4 && this.isOwn(it, depth + 1)))
+    )
+      return true;
     const origins = this.trace.values(root);
     return (
       origins.some((it) => it.kind === 'node' && this.isEager(it.node)) ||
@@ -196,10 +236,13 @@ export class Audit {
     const name = calleeName(call);
     const receiver = ts.isCallExpression(call) ? receiverOf(call) : undefined;
     const isIndirect = receiver !== undefined && /^(call|apply)$/.test(name);
-    const callees = this.trace
-      .values(isIndirect ? receiver : call.expression)
+    // The tracer takes any member of a collection for one of its elements.
+    const isOnCollection =
+      !!receiver && MUTATOR.test(name) && this.trace.values(receiver).some(({ kind }) => kind === 'collection');
+    const callees = (isOnCollection ? [] : this.trace.values(isIndirect ? receiver : call.expression))
       .flatMap((it) => (it.kind === 'module' ? this.trace.expand(this.trace.member([it], 'default')) : it))
-      .filter((it) => it.kind !== 'primitive' && it.kind !== 'declared' && !isOverload(it));
+      .filter((it) => it.kind !== 'primitive' && it.kind !== 'declared' && !isOverload(it))
+      .filter((it) => it.kind !== 'node' || !isInTest(it.node));
     const functions = nodesOf(callees, isFunction);
     const classes = nodesOf(callees, ts.isClassLike);
     for (const fn of functions) this.enter(fn);
@@ -219,8 +262,8 @@ export class Audit {
       /^(get|find|bind)$/.test(name) && callees.some((it) => it.kind === 'external' && it.module !== 'global');
     const isHarmless = changed
       ? ts.isCallExpression(unwrap(changed)) || this.isOwn(changed, 1)
-      : (callees.length > 0 && callees.every(isPure)) ||
-        (isMethod && (CALLS_BACK.test(name) || READS.test(name)) && !isForeign);
+      : (callees.length > 0 && callees.every((it) => isPure(it) || varies(it))) ||
+        (isMethod && READING_METHODS.has(name) && !isForeign);
     if (!isHarmless) this.problems.push({ at: call, kind: 'effect' });
   }
 }
@@ -229,9 +272,20 @@ function isOverload(value: Value): boolean {
   return value.kind === 'node' && ts.isFunctionLike(value.node) && !isFunction(value.node);
 }
 
-function isPure(value: Value): boolean {
-  if (value.kind !== 'external') return false;
-  if (value.module === 'global') return PURE_GLOBAL.test(value.path);
-  if (value.module === 'axios') return value.path === '.create';
-  return PURE_MODULE.test(value.module) || (/^(node:)?fs$/.test(value.module) && READS_FILES.test(value.path));
+/** Whether a call is itself a write to a log: of the process, or of the client. */
+export function isPlainLog(trace: Tracer, call: ts.CallExpression): boolean {
+  const callees = trace.values(call.expression).filter(({ kind }) => kind !== 'primitive' && kind !== 'declared');
+  const isToClient = (it: Value): boolean => it.kind === 'sdk' && /\.(sendLoggingMessage|mcpReq\.log)$/.test(it.path);
+  return callees.length > 0 && callees.every((it) => writesLog(it) || isToClient(it));
+}
+
+/** Whether a parameter gathers the result of a `reduce` that starts from a new value. */
+function isAccumulator(parameter: ts.ParameterDeclaration): boolean {
+  const fn = parameter.parent;
+  const start = ts.isCallExpression(fn.parent) && calleeName(fn.parent) === 'reduce' && fn.parent.arguments[1];
+  return fn.parameters[0] === parameter && !!start && isMade(unwrap(start));
+}
+
+function isMade(node: ts.Node): boolean {
+  return ts.isObjectLiteralExpression(node) || ts.isArrayLiteralExpression(node) || ts.isNewExpression(node);
 }

@@ -44,9 +44,13 @@ export function importersOf({ subproject }: Rewrite, variable: Variable): { bind
       .accesses(variable.name)
       .find((it) => trace.values(it.expression).some((value) => value.kind === 'module') && isServer(trace, it));
     if (isInTest(source.tree)) isWanted ||= found.length > 0 || member !== undefined;
-    else if (member) throw new Refusal(member, USED_ELSEWHERE);
+    else if (member) throw new Refusal(member, 'no-factory', USED_ELSEWHERE);
     else if (found[0] && !project.graph.importsOf(source.path).includes(own.path))
-      throw new Refusal(found[0].declaration, 'The server is imported through a file that exports it again');
+      throw new Refusal(
+        found[0].declaration,
+        'no-factory',
+        'The server is imported through a file that exports it again',
+      );
     else bindings.push(...found);
     isWanted ||= source.named(variable.name).some(({ parent }) => ts.isExportSpecifier(parent));
   }
@@ -63,7 +67,7 @@ export function exportFactory(rewrite: Rewrite, reference: ts.Node, factory: str
       ? commonJsExportName(target) === WHOLE_MODULE
       : ts.isExportSpecifier(parent) && parent.name.text === 'default');
   if (keepsServer && isWhole)
-    throw new Refusal(reference, 'The server is the default export, and other code needs it as it is');
+    throw new Refusal(reference, 'no-factory', 'The server is the default export, and other code needs it as it is');
   if (isWhole) rewrite.replace(reference, factory);
   else if (target && isAccess(target)) {
     const kept = keepsServer ? [parent, rewrite.layoutOf(parent).semicolon + rewrite.layoutOf(parent).eol] : [];

@@ -103,7 +103,7 @@ class Extraction {
     const making = this.making();
     const setup = new SetupSearch(rewrite, variable, this.others, sinks).run(this.home(making));
     const { statements, helpers } = setup;
-    for (const statement of statements) factories.audit.run(statement);
+    for (const statement of statements) factories.auditSetup(statement);
     const inside = [...statements, ...helpers.map(({ declaration }) => declaration)];
     if (!this.keepsServer) {
       factories.closes.push(...this.closes.filter((call) => !isWithin(call, inside)));
@@ -118,7 +118,7 @@ class Extraction {
       return base;
     }
     if (!value && this.keepsServer)
-      throw new Refusal(variable.declaration, 'The server is also connected once, by way of this');
+      throw new Refusal(variable.declaration, 'no-factory', 'The server is also connected once, by way of this');
     return this.declare(setup, making);
   }
 
@@ -129,7 +129,7 @@ class Extraction {
     const stray = others
       .flatMap(readsOf)
       .find((it) => !factories.spared.has(it) && !closeCallOn(rewrite.subproject.trace, it));
-    if (stray) throw new Refusal(stray, USED_ELSEWHERE);
+    if (stray) throw new Refusal(stray, 'no-factory', USED_ELSEWHERE);
     this.keepsServer ||= isWanted || others.length > 0 || bindings.length === 0;
   }
 
@@ -145,7 +145,8 @@ class Extraction {
     const fn = enclosingFunction(item);
     const isConditional =
       ts.isBlock(item.parent) && item.parent !== fn?.body && !this.sinks.every((it) => contains(item.parent, it));
-    if (!isPlain || isConditional) throw new Refusal(parent, 'The server is made only under some condition');
+    if (!isPlain || isConditional)
+      throw new Refusal(parent, 'no-factory', 'The server is made only under some condition');
     return item;
   }
 
@@ -161,7 +162,7 @@ class Extraction {
     const { declaration, references } = this.variable;
     const item = itemOf(declaration);
     if (ts.isVariableStatement(item) && item.declarationList.declarations.length > 1)
-      throw new Refusal(declaration, 'The server is declared together with other variables');
+      throw new Refusal(declaration, 'no-factory', 'The server is declared together with other variables');
     const resets = references.filter(isWritten).map(itemOf);
     for (const it of [item, ...resets]) if (it !== making) this.rewrite.drop(it);
   }
@@ -176,7 +177,7 @@ class Extraction {
     const [reference] = readsOf(variable);
     const name = ['McpServer', 'Server'].find((it) => reference && rewrite.subproject.trace.sdk(reference, it));
     if (!name && sourceOf(variable.declaration).isTypeScript)
-      throw new Refusal(variable.declaration, 'The type of this server has no name here');
+      throw new Refusal(variable.declaration, 'no-factory', 'The type of this server has no name here');
     return name && sourceOf(variable.declaration).isTypeScript
       ? rewrite.fileOf(variable.declaration).imports.type(name, 'server')
       : '';
@@ -185,10 +186,9 @@ class Extraction {
   private localName(inside: ts.Node[]): string {
     const { name, owner } = this.variable;
     if (!owner) return name;
-    const free = [name.replace(/^[#_]/, ''), 'mcpServer', 'instance'].find(
-      (it) => !inside.some((node) => isNameTaken(it, node)),
-    );
-    return free ?? this.rewrite.fileOf(owner).freeName('server');
+    const names = [name.replace(/^[#_]/, ''), 'mcpServer', 'instance'];
+    const [first = owner, ...others] = inside;
+    return this.rewrite.fileOf(owner).freeName(names, first, (it) => others.some((node) => isNameTaken(it, node)));
   }
 
   private body(local: string, making: ts.Node | undefined, statements: ts.Node[]): Code[] {
@@ -260,7 +260,7 @@ class Extraction {
     const place = candidates.find(({ item }) => !firstHidden(rewrite, reads, item.parent));
     if (!place) {
       const hidden = firstHidden(rewrite, reads, (candidates[0] as Place).item.parent) as ts.Node;
-      throw new Refusal(hidden, 'The set-up of the server reads this, and a factory could not');
+      throw new Refusal(hidden, 'no-factory', 'The set-up of the server reads this, and a factory could not');
     }
     if (builder && isEmptied && place !== own && !this.keepsServer) rewrite.drop(builder);
     const asConstant = reads.some(
@@ -273,7 +273,7 @@ class Extraction {
         enclosingFunction(it) === enclosingFunction(anchor),
     );
     if (early && (asConstant || reads.some((it) => (variableOf(it)?.declaration.pos ?? 0) > early.pos)))
-      throw new Refusal(early, TOO_EARLY);
+      throw new Refusal(early, 'no-factory', TOO_EARLY);
     const exports = isExported(variable) || this.outsiders.length > 0 ? 'export ' : '';
     const name =
       owner && place === own
@@ -303,7 +303,11 @@ class Extraction {
     const { rewrite, layout } = this;
     const fn = enclosingFunction(place.item);
     if (!fn || !ts.isConstructorDeclaration(fn) || isAsync || this.outsiders.length > 0)
-      throw new Refusal(place.item, 'The set-up of the server reads variables of this method, and a factory could not');
+      throw new Refusal(
+        place.item,
+        'no-factory',
+        'The set-up of the server reads variables of this method, and a factory could not',
+      );
     const name = sourceOf(owner).isTypeScript
       ? declareValue(rewrite, memberPlace(owner, 'field'), FACTORY_NAMES, {
           type: () => `() => ${type}`,
@@ -330,7 +334,7 @@ class Extraction {
         (itemIn(own.item.parent, it)?.pos ?? Infinity) < own.item.pos &&
         enclosingFunction(it) === enclosingFunction(own.item),
     );
-    if (early) throw new Refusal(early, TOO_EARLY);
+    if (early) throw new Refusal(early, 'no-factory', TOO_EARLY);
   }
 
   /** The factory runs later than the set-up did, so what it reads must not change in between. */
@@ -349,7 +353,8 @@ class Extraction {
         return false;
       return writes.some((it) => it.pos > name.pos || enclosingFunction(it) !== enclosingFunction(name));
     });
-    if (changing) throw new Refusal(changing, 'The set-up of the server reads a variable that changes later');
+    if (changing)
+      throw new Refusal(changing, 'no-factory', 'The set-up of the server reads a variable that changes later');
   }
 }
 

@@ -26,6 +26,8 @@ import { importFactory } from './exported-server.js';
 import { extractFactory } from './extract-factory.js';
 import { liftArguments, liftOut } from './lift.js';
 import { USED_ELSEWHERE } from './setup.js';
+import { passFactoryToSiblings } from './siblings.js';
+import { startUpCallOf } from './started-later.js';
 
 export const FACTORY_NAMES = ['createServer', 'createMcpServer', 'buildServer'];
 
@@ -48,6 +50,18 @@ export interface Factory {
 export function namedFactory(name: string, isAsync: boolean, place?: Place): Factory {
   const scope = place?.item.parent;
   return { call: () => [`${name}()`], name: name.includes('.') ? undefined : name, isAsync, reads: [], place, scope };
+}
+
+/** An expression that builds a server, as a factory. */
+export function quotedFactory(rewrite: Rewrite, node: ts.Node, isAsync: boolean): Factory {
+  const layout = rewrite.layoutOf(node);
+  const callee = ts.isCallExpression(node) && node.arguments.length === 0 ? node.expression : undefined;
+  const functions =
+    callee && ts.isIdentifier(callee) ? nodesOf(rewrite.subproject.trace.values(callee), isFunction) : [];
+  // The SDK passes an argument, which an optional parameter would take for its own.
+  const name =
+    functions.length > 0 && functions.every((fn) => fn.parameters.length === 0) ? callee?.getText() : undefined;
+  return { call: (indent) => [quoteAt(node, indent, layout)], name, isAsync, reads: freeNamesOf([node]) };
 }
 
 /** Whether code inside `scope` can call the factory. */
@@ -128,6 +142,15 @@ export class Factories {
     const node = withoutAwait(expression);
     const supply = supplyOf(subproject, node);
     if (supply.kind === 'part') return withSuffix(this.at(supply.whole), { start: supply.whole.end, end: node.end });
+    const started =
+      supply.kind === 'variable' &&
+      this.lifetime === 'process' &&
+      startUpCallOf(subproject, supply.variable, this.consumed);
+    if (started) {
+      this.assertFresh(started);
+      this.audit.run(started);
+      return quotedFactory(this.rewrite, started, true);
+    }
     if (supply.kind === 'variable') {
       const factory = this.of(supply.variable);
       const { instance } = supply;
@@ -135,7 +158,7 @@ export class Factories {
       const member = factory.call('').join('').replace(/^this/, '');
       return { call: () => [instance, member], isAsync: factory.isAsync, reads: freeNamesOf([instance]) };
     }
-    const factory = this.quoting(node, ts.isAwaitExpression(unwrap(expression)));
+    const factory = quotedFactory(this.rewrite, node, ts.isAwaitExpression(unwrap(expression)));
     if (supply.kind === 'accessor') {
       this.openAccessor(supply.returned);
       return factory;
@@ -148,15 +171,11 @@ export class Factories {
     return { ...factory, isEdited: named.length > 0 };
   }
 
-  private quoting(node: ts.Node, isAsync: boolean): Factory {
-    const layout = this.rewrite.layoutOf(node);
-    const callee = ts.isCallExpression(node) && node.arguments.length === 0 ? node.expression : undefined;
-    const functions =
-      callee && ts.isIdentifier(callee) ? nodesOf(this.rewrite.subproject.trace.values(callee), isFunction) : [];
-    // The SDK passes an argument, which an optional parameter would take for its own.
-    const name =
-      functions.length > 0 && functions.every((fn) => fn.parameters.length === 0) ? callee?.getText() : undefined;
-    return { call: (indent) => [quoteAt(node, indent, layout)], name, isAsync, reads: freeNamesOf([node]) };
+  /** Follows a statement of the set-up. State and start-up work in a function that it calls move out of that. */
+  auditSetup(statement: ts.Node): void {
+    const call = ts.isExpressionStatement(statement) ? withoutAwait(statement.expression) : undefined;
+    if (call && this.lifetime === 'process') this.lifted.push(...liftOut(this.rewrite, call, this.lifetime));
+    this.audit.run(statement);
   }
 
   /** Makes a function that handed out the one server build a new one. */
@@ -165,9 +184,10 @@ export class Factories {
     const fn = enclosingFunction(returned);
     const uses = !fn ? [] : ts.isGetAccessor(fn) ? trace.uses(fn).filter(isAccess) : callsOf(trace, fn);
     const other = uses.find((use) => !this.consumed.has(use) && !isInTest(use));
-    if (other || !variableOf(returned)) throw new Refusal(other ?? returned, USED_ELSEWHERE);
+    if (other || !variableOf(returned)) throw new Refusal(other ?? returned, 'no-factory', USED_ELSEWHERE);
     const factory = this.at(returned);
-    if (factory.isAsync) throw new Refusal(returned, 'The set-up of the server awaits, and this function cannot');
+    if (factory.isAsync)
+      throw new Refusal(returned, 'no-factory', 'The set-up of the server awaits, and this function cannot');
     this.rewrite.replace(returned, ...factory.call(this.rewrite.layoutOf(returned).indentAt(returned)));
   }
 
@@ -185,7 +205,7 @@ export class Factories {
     if (within && isAccess(node) && !variable) next.push([node.expression, within]);
     if (within && ts.isObjectLiteralExpression(node)) return;
     if (next.length === 0 || depth > 8)
-      throw new Refusal(node, 'It cannot be shown that this gives a new server each time');
+      throw new Refusal(node, 'no-factory', 'It cannot be shown that this gives a new server each time');
     for (const [value, scope] of next) this.assertFresh(value, scope, depth + 1);
   }
 
@@ -209,7 +229,8 @@ export class Factories {
     }
     if (ts.isParameter(declaration)) return extractFactory(this, variable, this.takeFactory(variable, declaration));
     const [value, another] = sourcesOf(rewrite.subproject.trace, variable);
-    if (!value || another) throw new Refusal(another ?? declaration, 'The server does not come from one place');
+    if (!value || another)
+      throw new Refusal(another ?? declaration, 'no-factory', 'The server does not come from one place');
     if (!ts.isBindingElement(declaration)) return extractFactory(this, variable, this.at(value), value);
     const sibling = declaration.parent.elements.find(
       (it) =>
@@ -219,7 +240,11 @@ export class Factories {
     );
     const key = ts.isObjectBindingPattern(declaration.parent) ? bindingKey(declaration) : undefined;
     if (sibling || !key)
-      throw new Refusal(sibling ?? declaration, 'This is made along with the server, and used outside it');
+      throw new Refusal(
+        sibling ?? declaration,
+        'no-factory',
+        'This is made along with the server, and used outside it',
+      );
     return extractFactory(this, variable, withSuffix(this.at(value), `.${key}`), value);
   }
 
@@ -229,7 +254,11 @@ export class Factories {
     const given = argumentsFor(rewrite.subproject.trace, parameter);
     const obstacle = given.find(isInTest) ?? valuesOf(variable)[0] ?? (given.length === 0 ? parameter : undefined);
     if (obstacle)
-      throw new Refusal(obstacle, 'The server comes from a caller that cannot be changed to pass a factory');
+      throw new Refusal(
+        obstacle,
+        'no-factory',
+        'The server comes from a caller that cannot be changed to pass a factory',
+      );
     const factories = given.map((argument) => {
       const factory = this.at(argument);
       rewrite.replace(argument, ...asFunction(factory, rewrite.layoutOf(argument).indentAt(argument)));
@@ -241,6 +270,7 @@ export class Factories {
     if (parameter.type)
       rewrite.replace(parameter.type, isAsync ? '() => Promise<' : '() => ', parameter.type, isAsync ? '>' : '');
     const isField = variable.references.some((it) => isAccess(unwrap(it)));
+    passFactoryToSiblings(rewrite, parameter, isAsync, this.variables);
     return {
       ...namedFactory(isField ? `this.${name}` : name, isAsync),
       scope: isField ? variable.owner : parameter.parent,

@@ -15,6 +15,7 @@ import { awaits, exits, isThis, itemIn, itemOf, nodesIn } from '../../../src/syn
 import { nodesOf } from '../../../src/trace/index.js';
 import { Audit } from '../audit/audit.js';
 import { type Lifetime, objectionsTo } from '../audit/soundness.js';
+import { isServer } from '../find/connections.js';
 import { callsOf, namesDeclaredBy, variableOf } from '../find/variables.js';
 import { declareValue, firstHidden, freeNamesOf } from '../rewrite/declare.js';
 import type { Rewrite } from '../rewrite/rewrite.js';
@@ -31,7 +32,9 @@ function withWhatTheyRead({ subproject }: Rewrite, fn: FunctionNode, body: ts.Bl
   const needed = new Set(statements);
   for (const statement of needed) {
     const leaves = nodesIn(statement).some((it) => ts.isReturnStatement(it) && enclosingFunction(it) === fn);
-    if (leaves || exits(statement) || new Audit(subproject.trace).run(statement).servers.length > 0) return [];
+    const takesServer = nodesIn(statement).some((it) => ts.isIdentifier(it) && isServer(subproject.trace, it));
+    if (leaves || takesServer || exits(statement) || new Audit(subproject.trace).run(statement).servers.length > 0)
+      return [];
     for (const name of freeNamesOf([statement])) {
       const declaration = variableOf(name)?.declaration;
       if (isThis(name)) return [];

@@ -1,8 +1,15 @@
 // Gives each request a server of its own, and a transport too where it had none.
 import { ts } from 'ts-morph';
 import { type Code, quoteAt } from '../../../src/edit/statements.js';
-import { accessOn, callOf, contains, enclosingFunction, isAccess, methodName } from '../../../src/syntax/nodes.js';
-import { isNameTaken } from '../../../src/syntax/scope.js';
+import {
+  accessOn,
+  callOf,
+  contains,
+  enclosingFunction,
+  isAccess,
+  isCondition,
+  methodName,
+} from '../../../src/syntax/nodes.js';
 import { ancestorsOf, itemIn, itemOf, itemsOf, withAwait } from '../../../src/syntax/statements.js';
 import { requestScopeOf } from '../find/connections.js';
 import { type Served, supplyOf } from '../find/supply-chain.js';
@@ -18,32 +25,31 @@ export const OUT_OF_REACH = 'The server is set up where the route could not reac
 export function companionsOf(shared: ts.Node): ts.Node[] {
   const fn = enclosingFunction(shared) as ts.Node;
   const variable = variableOf(shared);
-  return (variable ? readsOf(variable) : []).filter((it) => it !== shared && contains(fn, it));
+  return (variable ? readsOf(variable) : []).filter((it) => it !== shared && contains(fn, it) && !isCondition(it));
 }
 
 export function buildServerAt(factories: Factories, shared: ts.Node): void {
   const { rewrite } = factories;
   const factory = factories.at(shared);
   if (supplyOf(rewrite.subproject, shared).kind === 'accessor') return;
-  if (!reaches(rewrite, factory, shared)) throw new Refusal(shared, OUT_OF_REACH);
+  if (!reaches(rewrite, factory, shared)) throw new Refusal(shared, 'no-factory', OUT_OF_REACH);
   const fn = enclosingFunction(shared);
   if (factory.isAsync && !fn?.modifiers?.some(({ kind }) => kind === ts.SyntaxKind.AsyncKeyword))
-    throw new Refusal(shared, 'The set-up of the server awaits, and this function cannot');
+    throw new Refusal(shared, 'no-factory', 'The set-up of the server awaits, and this function cannot');
   const layout = rewrite.layoutOf(shared);
   const uses = [shared, ...companionsOf(shared)].sort((a, b) => a.pos - b.pos);
   const list = ancestorsOf(shared).find((it) => itemsOf(it) && uses.every((use) => contains(it, use)));
   if (!list || !fn || !contains(fn, list) || (uses.length === 1 && !accessOn(shared))) {
     const [open, close] = factory.isAsync && accessOn(shared) ? ['(', ')'] : ['', ''];
-    if (uses.length > 1) throw new Refusal(shared, OUT_OF_REACH);
+    if (uses.length > 1) throw new Refusal(shared, 'no-factory', OUT_OF_REACH);
     rewrite.replace(shared, open, ...awaited(factory, layout.indentAt(shared)), close);
     return;
   }
-  const name = isAccess(shared)
-    ? isNameTaken('server', fn)
-      ? rewrite.name(fn, 'mcpServer')
-      : 'server'
-    : shared.getText();
-  if (isAccess(shared)) for (const use of uses) rewrite.replace(use, name);
+  // A test of whether the shared server is ready still means that one.
+  const isTested = variableOf(shared)?.references.some((it) => contains(list, it) && !uses.includes(it));
+  const isRenamed = isAccess(shared) || isTested;
+  const name = isRenamed ? rewrite.name(fn, 'server', 'mcpServer') : shared.getText();
+  if (isRenamed) for (const use of uses) rewrite.replace(use, name);
   rewrite.add('before', itemIn(list, uses[0] as ts.Node) as ts.Node, {
     code: (indent) => [`const ${name} = `, ...awaited(factory, indent), layout.semicolon],
   });
@@ -56,7 +62,7 @@ export function serveEachRequest(factories: Factories, { creation, call, server,
   const variable = variableGiven(creation);
   const making = itemOf(creation);
   if (!variable || valuesOf(variable).length > 1 || requestScopeOf(subproject, creation) || isExported(variable))
-    throw new Refusal(creation, 'The transport is kept in a way that cannot be followed');
+    throw new Refusal(creation, 'no-factory', 'The transport is kept in a way that cannot be followed');
   const calls = new Map<string | undefined, ts.CallExpression[]>();
   for (const reference of [...readsOf(variable), ...outsideReferences(subproject.trace, variable)]) {
     if (withAwait(reference).parent === call) continue;
@@ -64,7 +70,7 @@ export function serveEachRequest(factories: Factories, { creation, call, server,
     const use = access && callOf(access);
     const name = use && methodName(use);
     if (!use || (name !== 'handleRequest' && name !== 'close') || !variable.references.includes(reference))
-      throw new Refusal(reference, 'The transport is used for more than handling requests');
+      throw new Refusal(reference, 'no-factory', 'The transport is used for more than handling requests');
     calls.set(name, [...(calls.get(name) ?? []), use]);
   }
   const handled = calls.get('handleRequest') ?? [];
@@ -89,7 +95,7 @@ export function serveEachRequest(factories: Factories, { creation, call, server,
       reaches(rewrite, factory, parent) &&
       !firstHidden(rewrite, freeNamesOf([creation]), parent),
   );
-  if (!place) throw new Refusal(creation, OUT_OF_REACH);
+  if (!place) throw new Refusal(creation, 'no-factory', OUT_OF_REACH);
   const type = (name: string, from: string): string =>
     file.source.isTypeScript
       ? `: ${from === 'server' ? file.imports.type(name, from) : file.imports.need(from, name, true)}`
@@ -110,7 +116,7 @@ export function serveEachRequest(factories: Factories, { creation, call, server,
     body: [
       (indent) => ['const server = ', ...awaited(factory, indent), layout.semicolon],
       (indent) => ['const transport = ', quoteAt(creation, indent, layout), layout.semicolon],
-      ...(kind === 'node' ? [line("res.on('close', () => server.close());")] : []),
+      ...(kind === 'node' ? [line("res.on('close', () => void server.close());")] : []),
       line('await server.connect(transport);'),
       line(
         kind === 'node'

@@ -83,13 +83,13 @@ export class SetupSearch {
     const inside = [...setup.statements, ...setup.helpers.map(({ declaration }) => declaration)];
     const calls = setup.emptied.map(({ call }) => call);
     const stray = [...pending].find((it) => !isWithin(it, inside) && !isWithin(it, calls));
-    if (stray) throw new Refusal(stray, USED_ELSEWHERE);
+    if (stray) throw new Refusal(stray, 'no-factory', USED_ELSEWHERE);
     for (const helper of setup.helpers) {
       const [outside] = [
         ...outsideReferences(rewrite.subproject.trace, helper),
         ...helper.references.filter((it) => !callOf(it)),
       ];
-      if (outside || isExported(helper)) throw new Refusal(outside ?? helper.declaration, USED_ELSEWHERE);
+      if (outside || isExported(helper)) throw new Refusal(outside ?? helper.declaration, 'no-factory', USED_ELSEWHERE);
     }
     return setup;
   }
@@ -127,7 +127,7 @@ export class SetupSearch {
         (it) => ts.isReturnStatement(it) && enclosingFunction(it) === enclosingFunction(statement),
       );
       if (leaves || /^(export\b|module\.exports|exports\.)/.test(statement.getText()))
-        throw new Refusal(leaves ?? statement, USED_ELSEWHERE);
+        throw new Refusal(leaves ?? statement, 'no-factory', USED_ELSEWHERE);
       setup.statements.push(statement);
       for (const reference of namesDeclaredBy(statement).flatMap(({ references }) => references))
         pending.add(reference);

@@ -6,7 +6,11 @@ import {
   accessOn,
   callOf,
   contains,
+  enclosingFunction,
   type FunctionNode,
+  functionReturning,
+  isFunction,
+  isInvocation,
   isUndefined,
   methodName,
   propertyOf,
@@ -16,12 +20,12 @@ import {
 } from '../../../src/syntax/nodes.js';
 import { declarationsOf } from '../../../src/syntax/scope.js';
 import { isTestPath, sourceOf } from '../../../src/syntax/source.js';
-import { functionsAround, rootOf } from '../../../src/syntax/statements.js';
-import { nodesOf, type Tracer } from '../../../src/trace/index.js';
+import { calleeName, functionsAround, rootOf } from '../../../src/syntax/statements.js';
+import { findSdk, nodesOf, type Tracer } from '../../../src/trace/index.js';
 import { closure } from '../../../src/workspace/import-graph.js';
 import { callsOf, valuesOf, variableOf } from './variables.js';
 
-export type TransportKind = 'stdio' | 'node' | 'web' | 'sse';
+export type TransportKind = 'stdio' | 'node' | 'web' | 'sse' | 'custom';
 
 export interface Connection {
   /** `server.connect(transport)` */
@@ -34,6 +38,10 @@ export interface Connection {
 
 export const HTTP_TRANSPORT = /(StreamableHTTP|SSE)ServerTransport/;
 export const REPLACEABLE_TRANSPORT = /(StreamableHTTP|Stdio)ServerTransport/;
+/** A `connect` that is not at the top level of its file, and is given no plain stdio transport. */
+export const CUSTOM_CONNECT =
+  /^(?=[\s\S]*\bnew (?!StdioServerTransport\(\)|\w*ClientTransport)\w*(Transport|Socket|Channel)\w*\(|[\s\S]*\bimplements Transport\b)[\s\S]*\.connect\(/;
+const RUNS_ONCE = /^(then|catch|finally|once|listen|action|command|Promise)$/;
 const KINDS: Record<string, TransportKind> = {
   StdioServerTransport: 'stdio',
   NodeStreamableHTTPServerTransport: 'node',
@@ -49,8 +57,58 @@ export function isServer(trace: Tracer, node: ts.Node): boolean {
   return trace.member(trace.values(node), 'connect').some((it) => it.kind === 'sdk' && /^(Mcp)?Server\./.test(it.path));
 }
 
+/** A function that may run many times: it is handed out, takes something, and is no step of a start-up. */
+function isRunForEach(trace: Tracer, fn: FunctionNode, seen = new Set<ts.Node>()): boolean {
+  if (seen.has(fn)) return false;
+  seen.add(fn);
+  const uses = trace.uses(fn).filter((use) => !isInTest(use));
+  const isHandedOut = (use: ts.Node): boolean => {
+    const call = ts.isObjectLiteralElement(use.parent) ? use.parent.parent.parent : use.parent;
+    if (!isInvocation(call)) return functionReturning(use) !== undefined;
+    return (
+      !callOf(use) &&
+      !RUNS_ONCE.test(calleeName(call)) &&
+      nodesOf(trace.values(call.expression), isFunction).length === 0
+    );
+  };
+  const isCalledForEach = (call: ts.Node): boolean =>
+    functionsAround(call)
+      .slice(0, 1)
+      .some((it) => isRunForEach(trace, it, seen));
+  return (
+    (fn.parameters.length > 0 && uses.some(isHandedOut)) ||
+    callsOf(trace, fn).some((it) => !isInTest(it) && isCalledForEach(it))
+  );
+}
+
+/** Transports that are not the SDK's for HTTP, and are made and connected in a function that runs for each client. */
+function customTransportsOf({ documents, project, trace }: Subproject): Pick<Connection, 'creation' | 'kind'>[] {
+  return documents
+    .filter(({ path, text }) => CUSTOM_CONNECT.test(text) && !isTestPath(path))
+    .flatMap(({ path }) => project.source(path)?.methodCalls('connect') ?? [])
+    .flatMap((call) => {
+      const [argument] = call.arguments;
+      const variable = argument && variableOf(argument);
+      const made = (variable ? valuesOf(variable) : argument ? [argument] : []).map(unwrap).filter(ts.isNewExpression);
+      const fn = enclosingFunction(call);
+      const isOwn = (it: ts.NewExpression): boolean =>
+        !trace.sdk(it, HTTP_TRANSPORT) && !(trace.sdk(it, 'StdioServerTransport') && !it.arguments?.length);
+      const own = fn ? made.filter((it) => contains(fn, it) && isOwn(it)) : [];
+      return fn && own.length > 0 && isServer(trace, receiverOf(call) as ts.Node) && isRunForEach(trace, fn) ? own : [];
+    })
+    .map((creation) => ({ creation, kind: 'custom' }));
+}
+
 /** Every transport that code other than tests makes. */
-export function transportsOf({ documents, project, trace }: Subproject): Pick<Connection, 'creation' | 'kind'>[] {
+export function transportsOf(subproject: Subproject): Pick<Connection, 'creation' | 'kind'>[] {
+  const custom = customTransportsOf(subproject);
+  return [
+    ...sdkTransportsOf(subproject).filter((it) => !custom.some(({ creation }) => creation === it.creation)),
+    ...custom,
+  ];
+}
+
+function sdkTransportsOf({ documents, project, trace }: Subproject): Pick<Connection, 'creation' | 'kind'>[] {
   return documents
     .filter(({ path, text }) => text.includes('ServerTransport') && !isTestPath(path))
     .flatMap(({ path }) => project.source(path) ?? [])
@@ -89,7 +147,12 @@ export function connectionsOf(subproject: Subproject): Connection[] {
     trace.uses(transport.creation).flatMap((use) => {
       const call = use.parent;
       if (!ts.isCallExpression(call) || call.arguments[0] !== use || methodName(call) !== 'connect') return [];
-      const isOnV2 = trace.sdk(call.expression, /^(Mcp)?Server\.connect$/)?.v1 === false;
+      const callees = trace.values(call.expression);
+      // What takes a transport of the SDK by `connect`, and is no function of the project, is a server.
+      const isOnV2 =
+        findSdk(callees, /^(Mcp)?Server\.connect$/)?.v1 === false ||
+        (transport.kind !== 'custom' &&
+          !callees.some(({ kind }) => kind === 'sdk' || kind === 'node' || kind === 'declared'));
       return isOnV2 && !isInTest(call) && mayCarry(use, transport.creation)
         ? { ...transport, call, server: receiverOf(call) as ts.Expression }
         : [];
@@ -138,7 +201,7 @@ function functionGiving(node: ts.Node, depth = 0): FunctionNode | undefined {
 export function routesOf(subproject: Subproject): Set<FunctionNode> {
   const requests = subproject.fact(transportsOf).flatMap(({ creation, kind }) => {
     if (kind === 'sse') return creation.arguments?.[1] ?? [];
-    if (kind === 'stdio') return [];
+    if (kind === 'stdio' || kind === 'custom') return [];
     return sourceOf(creation)
       .methodCalls('handleRequest')
       .filter((call) => subproject.trace.sdk(call.expression, /ServerTransport\.handleRequest$/))
@@ -154,11 +217,20 @@ export function routesOf(subproject: Subproject): Set<FunctionNode> {
       .flatMap((call) => call.arguments?.[fn?.parameters.indexOf(parameter as ts.ParameterDeclaration) ?? -1] ?? [])
       .filter((it) => ts.isIdentifier(it) && declarationsOf(it).some(ts.isParameter));
   };
-  return new Set(
-    [...closure<ts.Node>(requests, handedDown)].flatMap(
+  const custom = subproject.fact(transportsOf).filter(({ kind }) => kind === 'custom');
+  const callersOf = (fn: FunctionNode): FunctionNode[] =>
+    callsOf(subproject.trace, fn)
+      .flatMap((call) => enclosingFunction(call) ?? [])
+      .filter((it) => !isInTest(it) && isRunForEach(subproject.trace, it));
+  return new Set([
+    ...[...closure<ts.Node>(requests, handedDown)].flatMap(
       (request) => functionGiving(request) ?? functionsAround(request)[0] ?? [],
     ),
-  );
+    ...closure(
+      custom.flatMap(({ creation }) => enclosingFunction(creation) ?? []),
+      callersOf,
+    ),
+  ]);
 }
 
 /** The outermost function around `node` that runs for a request: a route, or something that a route calls. */

@@ -16,7 +16,7 @@ import {
   returnedBy,
 } from '../../../src/syntax/nodes.js';
 import { sourceOf } from '../../../src/syntax/source.js';
-import { withoutAwait } from '../../../src/syntax/statements.js';
+import { areExclusive, withoutAwait } from '../../../src/syntax/statements.js';
 import {
   exportedTargets,
   follow,
@@ -122,6 +122,11 @@ export function sourcesOf(trace: Tracer, variable: Variable): ts.Expression[] {
   return whole?.initializer ? [whole.initializer] : valuesOf(variable);
 }
 
+/** Whether a variable gets `value` only on runs of its function that do not get to `use`. */
+export function isOtherBranch({ declaration }: Variable, value: ts.Node, use: ts.Node | undefined): boolean {
+  return !!use && enclosingFunction(declaration) === enclosingFunction(use) && areExclusive(value, use);
+}
+
 export function supplyChainOf(subproject: Subproject, { server }: Connection): SupplyChain {
   const chain: SupplyChain = { links: [], expressions: new Set(), origins: [] };
   const enter = (variable: Variable, use?: ts.Node): void => {
@@ -130,7 +135,9 @@ export function supplyChainOf(subproject: Subproject, { server }: Connection): S
     if (isKnown) return;
     const imported = importedVariable(subproject.trace, variable.declaration);
     if (imported) enter(imported);
-    else for (const source of sourcesOf(subproject.trace, variable)) walk(source);
+    else
+      for (const source of sourcesOf(subproject.trace, variable))
+        if (!isOtherBranch(variable, source, use)) walk(source);
   };
   const walk = (expression: ts.Node): void => {
     const node = withoutAwait(expression);

@@ -3,7 +3,7 @@ import { applyEdits, EditConflict } from '../../../src/edit/apply-edits.js';
 import type { Conversion, ConversionContext, NodeReport } from '../../../src/rule/rule.js';
 import type { Subproject } from '../../../src/rule/subproject.js';
 import { sourceOf } from '../../../src/syntax/source.js';
-import { Refusal } from './refusal.js';
+import { Refusal, refusalsIn } from './refusal.js';
 import { Rewrite } from './rewrite.js';
 
 /** The servers of a package that a rule has converted so far, and what it has to say of the others. */
@@ -13,12 +13,9 @@ export class Conversions {
 
   readonly subproject: Subproject;
 
-  constructor(
-    private readonly context: ConversionContext,
-    staleComment?: RegExp,
-  ) {
+  constructor(private readonly context: ConversionContext) {
     this.subproject = context.subproject;
-    this.done = new Rewrite(context.subproject, context.fileOf, staleComment);
+    this.done = new Rewrite(context.subproject, context.fileOf);
   }
 
   get result(): Conversion {
@@ -30,10 +27,9 @@ export class Conversions {
   tryTo(at: ts.Node, work: (rewrite: Rewrite) => void): Refusal[] {
     const refusal = this.done.tentatively(() => {
       work(this.done);
-      const obstacle = this.obstacleTo(this.done);
-      if (obstacle) throw new Refusal(at, obstacle);
+      this.assertWritable(at);
     });
-    if (refusal instanceof Refusal) return [refusal, ...refusal.others];
+    if (refusal instanceof Refusal) return refusalsIn(refusal);
     for (const notice of this.done.notices) this.report({ ...notice, notice: true });
     return [];
   }
@@ -45,19 +41,25 @@ export class Conversions {
   }
 
   /** A fault in one file must not leave the others of a conversion changed. */
-  private obstacleTo(rewrite: Rewrite): string | undefined {
+  private assertWritable(at: ts.Node): void {
+    const rewrite = this.done;
     for (const source of rewrite.sources) {
       if (!this.subproject.project.workspace.isTarget(source.path))
-        return `The server is set up in ${source.path}, which is outside the paths to migrate`;
+        throw new Refusal(
+          at,
+          'outside-target',
+          `The server is set up in ${source.path}, which is outside the paths to migrate`,
+        );
       const error = this.context.rejected.get(source.path);
-      if (error !== undefined) return `The converted code does not compile: ${error}`;
+      if (error !== undefined)
+        throw new Refusal(at, 'does-not-compile', `The converted code does not compile: ${error}`);
       try {
         applyEdits(source.text, rewrite.editsFor(source));
       } catch (error) {
-        if (error instanceof EditConflict) return 'The server is served in a way that mcp-migrate cannot take apart';
+        if (error instanceof EditConflict)
+          throw new Refusal(at, 'route-shape', 'The server is served in a way that mcp-migrate cannot take apart');
         throw error;
       }
     }
-    return undefined;
   }
 }

@@ -6,10 +6,11 @@ import { type Action, type Addition, type Changes, editsIn } from '../../../src/
 import type { FileContext } from '../../../src/rule/file-context.js';
 import type { Subproject } from '../../../src/rule/subproject.js';
 import { contains, isInvocation, keyOf, loadedSpecifier, unwrap } from '../../../src/syntax/nodes.js';
-import { isNameTaken, lookUp } from '../../../src/syntax/scope.js';
+import { lookUp } from '../../../src/syntax/scope.js';
 import { type Source, sourceOf } from '../../../src/syntax/source.js';
 import { ancestorsOf, isWithin, itemOf, itemsOf, nodesIn, targetOf } from '../../../src/syntax/statements.js';
 import { declaredVariable, isExported, outsideReferences } from '../find/variables.js';
+import { erasModule, type GeneratedName } from '../generated/eras-module.js';
 import { Refusal } from './refusal.js';
 
 /** The context of the file that a node is in. */
@@ -45,19 +46,22 @@ export class Rewrite implements Changes {
   /** Each is made for as long as its node is not dropped. */
   private readonly edits = new Map<ts.Node, Edit>();
   private readonly discarded = new Map<ts.Node, 'inside' | 'whole'>();
+  /** What it calls of the generated module. */
+  private readonly generatedNames: GeneratedName[] = [];
+  private readonly module = erasModule(this.generatedNames);
   private readonly names: { name: string; scope: ts.Node }[] = [];
 
   constructor(
     readonly subproject: Subproject,
     readonly fileOf: Files,
-    readonly staleComment?: RegExp,
   ) {}
 
   /** Keeps what `work` does, unless it throws a refusal. That is then the result. */
   tentatively<T>(work: () => T): T | Refusal {
     const maps: Map<ts.Node, unknown>[] = [this.actions, this.before, this.after, this.edits, this.discarded];
     const saved = maps.map((map) => [...map]);
-    const [names, notices] = [this.names.length, this.notices.length];
+    const lists = [this.names, this.notices, this.generatedNames];
+    const lengths = lists.map(({ length }) => length);
     try {
       return work();
     } catch (error) {
@@ -66,8 +70,7 @@ export class Rewrite implements Changes {
         map.clear();
         for (const [node, value] of saved[index] ?? []) map.set(node, value);
       }
-      this.names.length = names;
-      this.notices.length = notices;
+      for (const [index, list] of lists.entries()) list.length = lengths[index] ?? 0;
       return error;
     }
   }
@@ -105,6 +108,17 @@ export class Rewrite implements Changes {
     this.edits.set(node, replace(node, ...parts));
   }
 
+  /** Makes an edit for as long as `anchor` is not dropped. */
+  edit(anchor: ts.Node, edit: Edit): void {
+    this.edits.set(anchor, edit);
+  }
+
+  /** The name by which the file of `near` can call a function of the generated module. */
+  generated(near: ts.Node, name: GeneratedName): string {
+    this.generatedNames.push(name);
+    return this.fileOf(near).imports.need(this.module, name, false);
+  }
+
   /** Adds a first parameter or argument. */
   prepend(owner: ts.Node, list: ts.NodeArray<ts.Node>, text: string): void {
     const [first] = list;
@@ -125,12 +139,9 @@ export class Rewrite implements Changes {
 
   /** The first of `wanted` that is free in `scope`. It is not handed out there again. */
   name(scope: ts.Node, ...wanted: string[]): string {
-    const isMember = ts.isClassLike(scope);
-    const isTaken = (name: string): boolean =>
-      this.names.some((it) => it.name === name && (contains(it.scope, scope) || contains(scope, it.scope))) ||
-      (isMember ? sourceOf(scope).named(name).length > 0 : isNameTaken(name, scope));
-    let name = wanted.find((it) => !isTaken(it)) ?? '';
-    for (let count = 2; !name || isTaken(name); count++) name = `${wanted[0]}${count}`;
+    const isReserved = (name: string): boolean =>
+      this.names.some((it) => it.name === name && (contains(it.scope, scope) || contains(scope, it.scope)));
+    const name = this.fileOf(scope).freeName(wanted, scope, isReserved);
     this.names.push({ name, scope });
     return name;
   }

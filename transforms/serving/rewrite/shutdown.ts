@@ -58,6 +58,7 @@ export function redirectShutdown(rewrite: Rewrite, sites: Map<ts.Node, (Closer |
     if (wanted.some((it) => !it || !contains(it.scope, site)) && !endsEverything(site))
       throw new Refusal(
         site,
+        'shutdown',
         'This closes the server, and could not reach what would serve it',
         'Close it in the function that serves it, and run again.',
       );
@@ -80,6 +81,7 @@ export function redirectShutdown(rewrite: Rewrite, sites: Map<ts.Node, (Closer |
       if (renewal && !statement)
         throw new Refusal(
           site,
+          'shutdown',
           'This closes the server in a way that may be followed by a new start',
           'Write it as a statement of its own, and run again.',
         );

@@ -20,13 +20,13 @@ import {
   ancestorsOf,
   calleeName,
   functionsAround,
-  isLog,
   isTimer,
   nodesIn,
   rootOf,
   targetOf,
   withoutAwait,
 } from '../../../src/syntax/statements.js';
+import { isLog } from '../audit/logs.js';
 import { namesSessionHeader } from '../audit/session-signs.js';
 import { type Connection, requestScopeOf, routesOf } from '../find/connections.js';
 import {
@@ -132,7 +132,7 @@ export class Bookkeeping {
       return variable !== undefined && contains(root, variable.declaration);
     };
     const check = (node: ts.Node): boolean => {
-      if (isLog(node) || ts.isTypeNode(node)) return true;
+      if (isLog(this.subproject.trace, node) || ts.isTypeNode(node)) return true;
       if (ts.isPropertyAssignment(node) && node.name.getText() === 'sessionIdGenerator') return true;
       const fn = enclosingFunction(node);
       if (ts.isThrowStatement(node)) return false;
@@ -167,7 +167,7 @@ export class Bookkeeping {
     if (/^(setHeader|header|set)$/.test(name) && first && namesSessionHeader(trace, first)) return true;
     if (/^on(ce)?$/.test(name) && first && second && /^.(close|finish).$/.test(first.getText())) {
       const isQuiet = isFunction(second)
-        ? !nodesIn(second).some((it) => isLog(it) && !this.isMentionedIn(it))
+        ? !nodesIn(second).some((it) => isLog(trace, it) && !this.isMentionedIn(it))
         : this.owns(second);
       return isQuiet && requestScopeOf(this.subproject, call) !== undefined;
     }
@@ -223,7 +223,7 @@ export class Bookkeeping {
     const index = ts.isCallExpression(call) ? call.arguments.indexOf(outermost(argument) as ts.Expression) : -1;
     const parameter = helper && functionOf(helper)?.parameters[index];
     const variable = parameter && declaredVariable(parameter);
-    if (!variable || isLog(call)) return;
+    if (!variable || isLog(this.subproject.trace, call)) return;
     this.variables.add(variable);
     this.handedOver.push(...helper.references.map((it) => callOf(it)?.arguments[index] ?? it));
   }

@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import { stringOf, unwrap } from '../../../src/syntax/nodes.js';
 import { isTestPath } from '../../../src/syntax/source.js';
 import { nodesOf } from '../../../src/trace/index.js';
-import { mentionsOf } from '../audit/blockers.js';
+import { mentionsOf } from '../find/request-code.js';
 import type { Rewrite } from '../rewrite/rewrite.js';
 
 const NEW_HEADERS = ['Mcp-Protocol-Version', 'Mcp-Method', 'Mcp-Name'];

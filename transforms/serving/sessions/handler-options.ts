@@ -11,11 +11,13 @@ import {
   propertyValue,
   unwrap,
 } from '../../../src/syntax/nodes.js';
-import { ancestorsOf, isLog } from '../../../src/syntax/statements.js';
+import { sourceOf } from '../../../src/syntax/source.js';
+import { ancestorsOf, isMutated } from '../../../src/syntax/statements.js';
+import { nodesOf, type Tracer } from '../../../src/trace/index.js';
+import { isLog } from '../audit/logs.js';
 import { asFunction, type Factory } from '../factory/factories.js';
-import { optionsOf } from '../find/connections.js';
 import type { Served } from '../find/supply-chain.js';
-import { variableGiven } from '../find/variables.js';
+import { variableGiven, variableOf } from '../find/variables.js';
 import { freeNamesOf } from '../rewrite/declare.js';
 import { Refusal, refuseFor } from '../rewrite/refusal.js';
 import type { Rewrite } from '../rewrite/rewrite.js';
@@ -28,8 +30,29 @@ const PASSED_ON = /^(keepAliveMs|maxRequestBodySize)$/;
 const OF_GUARD = /^(allowedHosts|allowedOrigins)$/;
 const KNOWN = [OF_SESSIONS, OF_RESUMING, PASSED_ON, OF_GUARD, /^(enableJsonResponse|enableDnsRebindingProtection)$/];
 
+const OF_HANDLER = /^(keepAliveMs|maxRequestBodySize|allowedHosts|allowedOrigins|enableDnsRebindingProtection)$/;
+
 type Property = ts.ObjectLiteralElementLike;
 const isOff = (property: Property): boolean => /^(false|undefined)$/.test(unwrap(propertyValue(property)).getText());
+
+/** The properties of the options, with those that are spread into them. Nothing, unless all can be seen. */
+function propertiesOf(trace: Tracer, options: ts.Node): Property[] | undefined {
+  const values = trace
+    .values(options)
+    .filter(({ kind }) => kind !== 'declared' && kind !== 'sdk' && kind !== 'primitive');
+  const literals = nodesOf(values, ts.isObjectLiteralExpression);
+  const isChanged = variableOf(options)?.references.some(isMutated);
+  if (literals.length === 0 || literals.length < values.length || isChanged) return undefined;
+  const lists = literals.flatMap(({ properties }) =>
+    properties.map((it) => (ts.isSpreadAssignment(it) ? propertiesOf(trace, it.expression) : [it])),
+  );
+  const all = lists.flatMap((it) => it ?? []);
+  // A guard that only some runs have cannot be carried over with its condition.
+  const isChoice = literals.length > 1 || ts.isBinaryExpression(unwrap(options));
+  return lists.includes(undefined) || (isChoice && all.some((it) => OF_HANDLER.test(keyOf(it.name) ?? '')))
+    ? undefined
+    : all;
+}
 
 export class HandlerOptions {
   private readonly properties: Property[];
@@ -39,31 +62,40 @@ export class HandlerOptions {
   constructor(
     private readonly rewrite: Rewrite,
     private readonly served: Served,
+    /** Whether the transport stays for 2025 clients, so that the handler needs only what guards it. */
+    private readonly isBeside = false,
   ) {
     const [argument] = served.creation.arguments ?? [];
-    const literal = optionsOf(rewrite.subproject.trace, served);
-    if (argument && literal !== unwrap(argument))
+    const { trace } = rewrite.subproject;
+    const properties = argument ? propertiesOf(trace, argument) : [];
+    const isWrittenOut = properties?.every(
+      (it) =>
+        it.parent.parent === served.creation ||
+        (isBeside && sourceOf(it) === sourceOf(served.creation)) ||
+        (isBeside && !OF_HANDLER.test(keyOf(it.name) ?? '')),
+    );
+    if (argument && !isWrittenOut)
       throw new Refusal(
         argument,
+        'transport-options',
         'The options of the transport are not written out here',
         'Write them as one object literal, and run again.',
       );
-    this.properties = literal?.properties.filter((it) => !isOff(it)) ?? [];
+    this.properties = (properties ?? []).filter(
+      (it) =>
+        !isOff(it) &&
+        !(isBeside && (keyOf(it.name) === 'enableJsonResponse' || OF_RESUMING.test(keyOf(it.name) ?? ''))),
+    );
     const unknown = this.properties.filter((it) => !KNOWN.some((pattern) => pattern.test(keyOf(it.name) ?? '')));
     const chosen = this.named(/^enableJsonResponse$/).filter(
       (it) => propertyValue(it).kind !== ts.SyntaxKind.TrueKeyword,
     );
     refuseFor([
       ...this.named(OF_RESUMING).map(
-        (it) =>
-          new Refusal(
-            it,
-            'Resumable streams belong to a session',
-            'In 2026-07-28, a client repeats a request that broke off. Make the tools safe to repeat, and remove the option.',
-          ),
+        (it) => new Refusal(it, 'resumable-streams', 'Resumable streams belong to a session'),
       ),
       ...[...unknown, ...chosen].map(
-        (it) => new Refusal(it, '`createMcpHandler` has nothing like this option', 'Remove it, and run again.'),
+        (it) => new Refusal(it, 'transport-options', '`createMcpHandler` has nothing like this option'),
       ),
     ]);
   }
@@ -115,19 +147,21 @@ export class HandlerOptions {
       )[0]?.catchClause;
     const parameter = clause?.variableDeclaration;
     const log = clause?.block.statements.flatMap((it) =>
-      ts.isExpressionStatement(it) && isLog(it.expression) ? it.expression : [],
+      ts.isExpressionStatement(it) && isLog(this.rewrite.subproject.trace, it.expression) ? it.expression : [],
     )[0];
     if (parameter && log && freeNamesOf([log, parameter]).every(isAtHand)) this.onError = { nodes: [log], parameter };
   }
 
   /** The expression that makes the handler. */
-  handler(factory: Factory): Code {
+  handler(factory: Factory, listens = false): Code {
     const file = this.rewrite.fileOf(this.served.creation);
     const { layout } = file;
     const create =
       this.named(/^enableJsonResponse$/).length > 0
         ? jsonHandler(file)
-        : file.imports.value('createMcpHandler', 'server');
+        : listens
+          ? this.rewrite.generated(this.served.creation, 'createListeningHandler')
+          : file.imports.value('createMcpHandler', 'server');
     const object = (lines: Code[], indent: string, isLong: boolean): Part[] => {
       if (!isLong)
         return layout.braces(
@@ -153,11 +187,22 @@ export class HandlerOptions {
     const onError: Code[] = log
       ? [(indent) => ['onerror: ', parameter ? `(${parameter.name.getText()}) => ` : '', ...quoted(log)(indent)]]
       : [];
-    const settings = [...this.named(PASSED_ON).map(quoted), ...onError];
+    // It catches what a factory throws, which the route used to.
+    const strict = this.isBeside ? [`legacy: ${layout.string('reject')}`, 'onerror: console.error'] : [];
+    const settings = [
+      ...strict.map(
+        (text): Code =>
+          () => [text],
+      ),
+      ...this.named(PASSED_ON).map(quoted),
+      ...onError,
+    ];
     const core: Code = (indent) => [
       `${create}(`,
       ...asFunction(factory, indent),
-      ...(settings.length > 0 ? [', ', ...object(settings, indent, log !== undefined)] : []),
+      ...(settings.length > 0
+        ? [', ', ...object(settings, indent, log !== undefined || (this.isBeside && !factory.name))]
+        : []),
       ')',
     ];
     const [flag, ...lists] = this.guard;

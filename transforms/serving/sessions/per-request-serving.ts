@@ -3,9 +3,10 @@ import { ts } from 'ts-morph';
 import { quoteAt } from '../../../src/edit/statements.js';
 import { contains } from '../../../src/syntax/nodes.js';
 import { declarationsOf } from '../../../src/syntax/scope.js';
-import { isOnlyLogged, isWithin, itemOf, nodesIn, rootOf, withoutAwait } from '../../../src/syntax/statements.js';
+import { isWithin, itemOf, nodesIn, rootOf, withoutAwait } from '../../../src/syntax/statements.js';
+import type { Tracer } from '../../../src/trace/index.js';
 import { Audit } from '../audit/audit.js';
-import { SESSION_STATE } from '../audit/soundness.js';
+import { isOnlyLogged } from '../audit/logs.js';
 import { Factories, type Factory, reaches } from '../factory/factories.js';
 import { OUT_OF_REACH } from '../factory/per-request.js';
 import { closeCallOn } from '../factory/setup.js';
@@ -42,29 +43,29 @@ export function auditOf(rewrite: Rewrite, { served, removal }: HttpRoute): Audit
   return audit;
 }
 
-/** The places that read the `initialize` request, of which the other requests know nothing. */
+/** The first of `nodes` that reads the `initialize` request, of which the other requests know nothing. */
+export function readsInitializeBody(trace: Tracer, nodes: ts.Node[], serving: ts.CallExpression[]): Refusal[] {
+  const bodies = serving.flatMap((call) => call.arguments[2]?.getText() ?? []);
+  const read = nodes.find(
+    (it) =>
+      ((ts.isPropertyAccessExpression(it) && it.name.text === 'clientInfo') ||
+        (ts.isExpression(it) && bodies.includes(it.getText()))) &&
+      !isWithin(it, serving) &&
+      !isOnlyLogged(trace, it) &&
+      !(ts.isVariableDeclaration(it.parent) && it.parent.name === it),
+  );
+  const advice =
+    'Read it where it is needed, with `getClientVersion()` or `getClientCapabilities()` of the server, and run again.';
+  return read
+    ? [new Refusal(read, 'client-info', 'This reads `initialize`, which 2026-07-28 does not send', advice)]
+    : [];
+}
+
 export function readsOfInitialize(rewrite: Rewrite, { served, removal }: HttpRoute): Refusal[] {
-  const bodies = removal.bookkeeping.servingCalls.flatMap((call) => call.arguments[2]?.getText() ?? []);
-  const roots = [...removal.branches.opening, ...served.chain.origins].filter((it) => !rewrite.isGone(it));
-  const reads = roots
+  const nodes = [...removal.branches.opening, ...served.chain.origins]
     .flatMap(nodesIn)
-    .filter(
-      (it) =>
-        (ts.isPropertyAccessExpression(it) && it.name.text === 'clientInfo') ||
-        (ts.isExpression(it) && bodies.includes(it.getText())),
-    );
-  return [...new Set(reads)]
-    .filter(
-      (it) =>
-        !isWithin(it, removal.serving) &&
-        !isOnlyLogged(it) &&
-        !rewrite.isGone(it) &&
-        !ts.isVariableDeclaration(it.parent),
-    )
-    .slice(0, 1)
-    .map(
-      (it) => new Refusal(it, 'This reads the request that opens a session, and there would be none', SESSION_STATE),
-    );
+    .filter((it) => !rewrite.isGone(it));
+  return readsInitializeBody(rewrite.subproject.trace, nodes, removal.bookkeeping.servingCalls);
 }
 
 /** Takes the building of the server out of the route if it needs nothing of the request, and else leaves it there. */
@@ -75,7 +76,7 @@ export function serveFromRoute(rewrite: Rewrite, route: HttpRoute, mayHoist: boo
     const refusal = rewrite.tentatively(() => {
       const factories = new Factories(rewrite, [served.chain], { outside: place });
       const factory = factories.at(served.server);
-      if (!reaches(rewrite, factory, place.item.parent)) throw new Refusal(served.call, OUT_OF_REACH);
+      if (!reaches(rewrite, factory, place.item.parent)) throw new Refusal(served.call, 'no-factory', OUT_OF_REACH);
       const [inRequest, outside] = [true, false].map((wanted) =>
         factories.closes.filter((it) => isWithin(it, removal.routes) === wanted),
       ) as [ts.CallExpression[], ts.Node[]];

@@ -1,21 +1,20 @@
 // Removes the transports of one connection from the routes, with everything that served only to keep them.
 import { ts } from 'ts-morph';
+import { commentsLeftBy } from '../../../src/edit/statements.js';
 import { contains, type FunctionNode, isFunction } from '../../../src/syntax/nodes.js';
 import { lookUp } from '../../../src/syntax/scope.js';
 import {
   ancestorsOf,
   calleeName,
   functionsAround,
-  isLog,
-  isOnlyLogged,
   isTimer,
   isWithin,
   itemOf,
   nodesIn,
   statementsOf,
 } from '../../../src/syntax/statements.js';
-import { initializeTest, readsSessionHeader, SESSION_COUNT } from '../audit/session-signs.js';
-import { SESSION_STATE } from '../audit/soundness.js';
+import { isLog, isOnlyLogged } from '../audit/logs.js';
+import { readsSessionHeader, SESSION_COUNT } from '../audit/session-signs.js';
 import { closeCallOn } from '../factory/setup.js';
 import { requestScopeOf } from '../find/connections.js';
 import type { Served } from '../find/supply-chain.js';
@@ -25,7 +24,6 @@ import {
   isExported,
   namesDeclaredBy,
   outsideReferences,
-  variableGiven,
   variableOf,
 } from '../find/variables.js';
 import { replacePromise } from '../rewrite/promises.js';
@@ -61,7 +59,11 @@ export class BookkeepingRemoval {
       ...(bookkeeping.servingCalls.length === 0 ? [served.creation] : []),
     ];
     if (obstacle)
-      throw new Refusal(obstacle, 'The transport, or its map, is also used by code that cannot be followed');
+      throw new Refusal(
+        obstacle,
+        'transport-use',
+        'The transport, or its map, is also used by code that cannot be followed',
+      );
 
     const routeAt = (node: ts.Node): FunctionNode | undefined =>
       requestScopeOf(subproject, node) ??
@@ -87,7 +89,6 @@ export class BookkeepingRemoval {
       .filter((it) => closeCallOn(subproject.trace, it) && isWithin(it, this.routes));
     for (const reference of [served.creation, ...bookkeeping.references, ...closes]) this.sweep(reference);
     for (const variable of bookkeeping.variables) if (variable !== bookkeeping.opener) this.sweep(variable.declaration);
-    this.dropOpeningLogs();
     this.dropIds();
   }
 
@@ -95,12 +96,20 @@ export class BookkeepingRemoval {
   private assertOneWayIn(): void {
     const { rewrite, bookkeeping, served } = this;
     if (bookkeeping.openings.some((it) => rewrite.isGone(it)) || this.serving.length === 0)
-      throw new Refusal(served.creation, 'The route chooses a transport in a way that cannot be followed');
+      throw new Refusal(
+        served.creation,
+        'transport-use',
+        'The route chooses a transport in a way that cannot be followed',
+      );
     if (bookkeeping.maps.size === 0) return;
     const opened = bookkeeping.openings.flatMap((it) => requestScopeOf(rewrite.subproject, it) ?? []);
     const other = this.serving.find((call) => !isWithin(call, opened) && !isNeverPost(rewrite.subproject.trace, call));
     if (other)
-      throw new Refusal(other, 'This serves only sessions that were opened elsewhere, and would be open to anyone');
+      throw new Refusal(
+        other,
+        'route-shape',
+        'This serves only sessions that were opened elsewhere, and would be open to anyone',
+      );
   }
 
   private sweep(reference: ts.Node): void {
@@ -125,8 +134,8 @@ export class BookkeepingRemoval {
       const culprit = this.culpritAround(reference);
       const isState = bookkeeping.maps.size > 0 || /sessionId/.test(culprit.parent.getText());
       throw isState
-        ? new Refusal(culprit, 'This works with the sessions, and there would be none', SESSION_STATE)
-        : new Refusal(culprit, 'The transport is used for more than handling requests');
+        ? new Refusal(culprit, 'route-shape', 'This works with the sessions')
+        : new Refusal(culprit, 'transport-use', 'The transport is used for more than handling requests');
     }
   }
 
@@ -175,7 +184,12 @@ export class BookkeepingRemoval {
       return !contains(node, served.call) || node === itemOf(served.call);
     // A branch or a `try` that also logs something of its own stays, and is emptied from within.
     const head = ts.isIfStatement(node) ? node.expression : undefined;
-    return !contains(node, served.creation) && (!head || bookkeeping.isMentionedIn(head) || !nodesIn(node).some(isLog));
+    return (
+      !contains(node, served.creation) &&
+      (!head ||
+        bookkeeping.isMentionedIn(head) ||
+        !nodesIn(node).some((it) => isLog(this.rewrite.subproject.trace, it)))
+    );
   }
 
   /** Only code that closes all of them, whatever their age or id, is a shutdown. */
@@ -186,23 +200,10 @@ export class BookkeepingRemoval {
         !/undefined|null/.test(it.right.getText())) ||
       (ts.isIdentifier(it) &&
         lookUp(it.text, it, 'value').some((found) => ts.isParameter(found) && !contains(statement, found)) &&
-        !isOnlyLogged(it));
+        !isOnlyLogged(this.rewrite.subproject.trace, it));
     if (ancestorsOf(statement).some(isTimer) || nodesIn(statement).some(isChoice))
-      throw new Refusal(
-        statement,
-        'This ends some of the sessions, and there would be none',
-        'Remove it: with no sessions, none needs to be ended.',
-      );
+      throw new Refusal(statement, 'route-shape', 'This ends some of the sessions');
     this.shutdowns.push(statement);
-  }
-
-  /** What was logged of a new session would now be logged, wrongly, of every request. */
-  private dropOpeningLogs(): void {
-    for (const statement of this.branches.opening) {
-      if (this.rewrite.isGone(statement) || !ts.isExpressionStatement(statement) || !isLog(statement.expression))
-        continue;
-      if (/session|initiali[sz]|connect|\bnew |\.params\b/i.test(statement.getText())) this.rewrite.drop(statement);
-    }
   }
 
   /** Once the factory has taken its part, drops what is left of the function that opened a session. */
@@ -211,7 +212,7 @@ export class BookkeepingRemoval {
     const opener = bookkeeping.opener && functionOf(bookkeeping.opener);
     if (opener) {
       const left = statementsOf(opener.body).find((it) => !rewrite.actions.has(it) && !bookkeeping.isInert(it));
-      if (left) throw new Refusal(left, 'This is done when a session opens, and there would be none', SESSION_STATE);
+      if (left) throw new Refusal(left, 'route-shape', 'This is done when a session opens');
       rewrite.drop(itemOf(opener));
     }
 
@@ -220,6 +221,15 @@ export class BookkeepingRemoval {
     for (const { body } of this.routes) this.dropFinalReturn(statementsOf(body));
     for (const statement of this.variables())
       if (rewrite.surfaced(statement) !== statement) this.assertNoClash(statement);
+    const isCommented = (item: ts.Node): boolean =>
+      rewrite.actions.get(item)?.kind !== 'move' && commentsLeftBy(item, rewrite, rewrite.layoutOf(item)).length > 0;
+    const commented = [...rewrite.actions.keys()].find((it) => isWithin(it, this.routes) && isCommented(it));
+    if (commented)
+      rewrite.notices.push({
+        at: commented,
+        message: 'The comments of the code that kept sessions are still here',
+        advice: 'Delete those that no longer apply.',
+      });
   }
 
   /** The declarations in the routes that are still where they were, last first. */
@@ -240,7 +250,8 @@ export class BookkeepingRemoval {
       if (!variable?.initializer || another || references.length === 0) continue;
       const isId = this.branches.isAboutSessions(variable) || NEW_ID.test(variable.initializer.getText());
       const isGone = (it: ts.Node): boolean =>
-        this.rewrite.isGone(it) || this.serving.some((call) => contains(call.expression, it));
+        (this.rewrite.isGone(it) && !isWithin(it, this.served.chain.origins)) ||
+        this.serving.some((call) => contains(call.expression, it));
       if (isId && references.every(isGone)) this.rewrite.drop(statement);
     }
   }
@@ -254,6 +265,7 @@ export class BookkeepingRemoval {
     if (clash)
       throw new Refusal(
         clash.declaration,
+        'route-shape',
         'This name is also used outside the branch that would be unwrapped',
         'Rename it, and run again.',
       );
@@ -276,28 +288,4 @@ export class BookkeepingRemoval {
     else if (last && ts.isTryStatement(last)) this.dropFinalReturn(last.tryBlock.statements);
     else if (last && isUnwrapped && ts.isReturnStatement(last) && !last.expression) this.rewrite.drop(last);
   }
-}
-
-/** The places that still tell sessions apart once the bookkeeping is gone. */
-export function leftoverSigns(rewrite: Rewrite, paths: string[]): Refusal[] {
-  const { trace, project } = rewrite.subproject;
-  const sources = paths
-    .filter((path) => /session|initialize/i.test(project.workspace.read(path)?.text ?? ''))
-    .flatMap((path) => project.source(path) ?? []);
-  const isLogged = (node: ts.Node): boolean =>
-    isOnlyLogged(node) ||
-    (variableGiven(node)?.references.every((it) => rewrite.isGone(it) || isOnlyLogged(it)) ?? false);
-  return sources
-    .flatMap(({ tree }) => nodesIn(tree))
-    .flatMap((node) => {
-      const isHeader = readsSessionHeader(trace, node);
-      if ((!isHeader && initializeTest(trace, node) === undefined) || rewrite.isGone(node) || isLogged(node)) return [];
-      return isHeader
-        ? new Refusal(node, 'This reads the session id, and there would be none', SESSION_STATE)
-        : new Refusal(
-            node,
-            'This waits for `initialize`, which 2026-07-28 does not have',
-            'Do the same for every request, or drop it.',
-          );
-    });
 }

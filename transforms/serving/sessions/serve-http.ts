@@ -11,6 +11,7 @@ import {
   statementsOf,
   withoutAwait,
 } from '../../../src/syntax/statements.js';
+import { type Adaptation, adapted } from '../both-eras/adaptation.js';
 import { type Factory, reaches } from '../factory/factories.js';
 import { OUT_OF_REACH } from '../factory/per-request.js';
 import type { Served } from '../find/supply-chain.js';
@@ -30,6 +31,7 @@ export class HttpRoute {
   constructor(
     private readonly rewrite: Rewrite,
     readonly served: Served,
+    private readonly adaptation: Adaptation,
   ) {
     this.options = new HandlerOptions(rewrite, served);
     this.removal = new BookkeepingRemoval(rewrite, served);
@@ -79,9 +81,9 @@ export class HttpRoute {
   serveAt(place: Place, given: Factory, shutdowns: ts.Node[]): Closer | undefined {
     const { rewrite, options } = this;
     const scope = place.item.parent;
-    if (!reaches(rewrite, given, scope)) throw new Refusal(this.served.call, OUT_OF_REACH);
+    if (!reaches(rewrite, given, scope)) throw new Refusal(this.served.call, 'no-factory', OUT_OF_REACH);
     const factory = given.reads.every((name) => isReadyAt(name, place.item)) ? given : { ...given, name: undefined };
-    const handler = options.handler(factory);
+    const handler = options.handler(adapted(rewrite, this.served.call, factory, this.adaptation));
     const closing = shutdowns.filter((site) => contains(scope, site));
     const isReassigned = closing.some((site) => !isFinal(rewrite.subproject.trace, site));
     const isWeb = this.served.kind === 'web';
@@ -89,16 +91,14 @@ export class HttpRoute {
       isWeb || options.isLong || closing.length > 0
         ? declareValue(rewrite, place, ['mcpHandler'], { value: handler, isReassigned })
         : undefined;
-    const adapted = (): Code => options.adapted(name ? () => [name] : handler);
-    const callee = isWeb
-      ? `${name}.fetch`
-      : isReassigned
-        ? undefined
-        : declareValue(rewrite, place, ['handleMcp'], { value: adapted(), continues: name !== undefined });
-    for (const call of this.removal.serving) {
-      if (callee && !isWeb && this.mountDirectly(call, callee, place)) continue;
-      rewrite.replace(call.expression, ...(callee ? [callee] : adapted()('')));
-    }
+    // A handler that is made anew after a stop has to be looked up for each request.
+    const current = rewrite.layoutOf(scope).braces(`fetch: (request, options) => ${name}.fetch(request, options)`);
+    const value = isWeb ? undefined : options.adapted(isReassigned ? () => current : name ? () => [name] : handler);
+    const callee = value
+      ? declareValue(rewrite, place, ['handleMcp'], { value, continues: name !== undefined })
+      : `${name}.fetch`;
+    for (const call of this.removal.serving)
+      if (isWeb || !this.mountDirectly(call, callee, place)) rewrite.replace(call.expression, callee);
     const { semicolon } = rewrite.layoutOf(scope);
     const renewal: Code = (indent) => [`${name} = `, ...handler(indent), semicolon];
     return name ? { call: `${name}.close()`, scope, ...(isReassigned && { renewal }) } : undefined;
@@ -117,7 +117,7 @@ export class HttpRoute {
       ) {
         const item = itemOf(call);
         const name = rewrite.name(rewrite.surfaced(item).parent, 'mcpHandler');
-        const handler = options.handler(factory);
+        const handler = options.handler(adapted(rewrite, this.served.call, factory, this.adaptation));
         rewrite.add('before', item, { code: (indent) => [`const ${name} = `, ...handler(indent), layout.semicolon] });
         rewrite.replace(
           call.expression,
@@ -133,12 +133,13 @@ export class HttpRoute {
         const statement = statementFor(call);
         if (statement) rewrite.swap(statement, ...refusal);
         else rewrite.replace(call, ...(served.kind === 'node' ? ['void '] : []), ...refusal);
-      } else throw new Refusal(call, OUT_OF_REACH);
+      } else throw new Refusal(call, 'no-factory', OUT_OF_REACH);
     }
     const stuck = removal.shutdowns.find((site) => !endsEverything(site));
     if (stuck)
       throw new Refusal(
         stuck,
+        'shutdown',
         'This closes the open transports, and each request would have a handler of its own',
         'Close the connections of the HTTP server in its place, and run again.',
       );
@@ -179,7 +180,7 @@ export class HttpRoute {
 }
 
 /** Whether a name has its value by the time that `item` runs. */
-function isReadyAt(name: ts.Node, item: ts.Node): boolean {
+export function isReadyAt(name: ts.Node, item: ts.Node): boolean {
   const [declaration] = ts.isIdentifier(name) ? declarationsOf(name) : [];
   if (!declaration) return !ts.isClassLike(item.parent);
   return !ts.isVariableDeclaration(declaration) || ts.isClassLike(item.parent) || declaration.end <= item.pos;

@@ -14,7 +14,6 @@ import {
 } from '../../../src/syntax/statements.js';
 import type { Tracer } from '../../../src/trace/index.js';
 import { readsSessionHeader } from '../audit/session-signs.js';
-import { SESSION_STATE } from '../audit/soundness.js';
 import { callsOf } from '../find/variables.js';
 import { Refusal } from '../rewrite/refusal.js';
 import type { Rewrite } from '../rewrite/rewrite.js';
@@ -176,11 +175,7 @@ export class SessionBranches {
       } else if (ts.isTryStatement(statement) && !statement.finallyBlock)
         this.assertDisposable(statement.tryBlock.statements, keptTexts);
       else if (!endsSession(statement))
-        throw new Refusal(
-          statement,
-          'This is done for the requests of a session, and there would be none',
-          SESSION_STATE,
-        );
+        throw new Refusal(statement, 'route-shape', 'This is done for the requests of a session');
     }
   }
 }

@@ -13,7 +13,7 @@ import {
   returnedBy,
   stringOf,
 } from '../../../src/syntax/nodes.js';
-import { calleeName, isWritten, nodesIn, withoutAwait } from '../../../src/syntax/statements.js';
+import { calleeName, isWritten, withoutAwait } from '../../../src/syntax/statements.js';
 import { nodesOf, type Tracer } from '../../../src/trace/index.js';
 import { initializeTest, readsSessionHeader, SESSION_COUNT } from '../audit/session-signs.js';
 import { variableOf } from '../find/variables.js';
@@ -85,21 +85,9 @@ export class SessionConditions {
     if (!ts.isCallExpression(node)) return undefined;
     if (calleeName(node) === 'Boolean') return of(node.arguments[0]);
     if (/^(toString|trim)$/.test(calleeName(node)) && isAccess(node.expression)) return of(node.expression.expression);
-    const tester = calleeName(node) === 'some' ? node.arguments[0] : node.expression;
-    const [fn, another] = nodesOf(tester ? this.trace.values(tester) : [], isFunction);
+
+    const [fn, another] = nodesOf(this.trace.values(node.expression), isFunction);
     const returned = fn && !another ? returnedBy(fn) : [];
-    const isPredicate =
-      fn?.body &&
-      returned.length > 0 &&
-      !nodesIn(fn.body).some((it) => ts.isAwaitExpression(it) || readsSessionHeader(this.trace, it));
-    // A home-made test for `initialize` also checks the shape of the message, which says nothing more.
-    if (
-      isPredicate &&
-      nodesIn(fn).some((it) => initializeTest(this.trace, it)) &&
-      /init/i.test(node.getText()) &&
-      node.arguments.length === 1
-    )
-      return sign(path !== 'known');
     return returned.length === 1 ? of(returned[0]) : undefined;
   }
 

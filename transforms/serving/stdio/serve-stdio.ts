@@ -2,7 +2,7 @@
 import { ts } from 'ts-morph';
 import type { Part } from '../../../src/edit/edits.js';
 import type { Code } from '../../../src/edit/statements.js';
-import { accessOn, callOf, contains, methodName } from '../../../src/syntax/nodes.js';
+import { accessedName, accessOn, assignedTo, callOf, contains, methodName } from '../../../src/syntax/nodes.js';
 import {
   ancestorsOf,
   itemIn,
@@ -31,29 +31,39 @@ function isDefault({ call, creation }: Served): boolean {
   return !creation.arguments?.length && (argument === creation || isOwn === true);
 }
 
-/** Drops the transport, unless it has to be passed on. Returns the calls that closed it. */
-export function removeStdioTransport(rewrite: Rewrite, served: Served): ts.CallExpression[] {
-  const { creation } = served;
-  const { trace } = rewrite.subproject;
+/** Drops the transport, unless it has to be passed on. Returns the calls that closed it, and its `onerror`. */
+export function removeStdioTransport(
+  rewrite: Rewrite,
+  served: Served,
+): { closes: ts.CallExpression[]; onError?: ts.Node } {
+  const { creation, call } = served;
   const variable = variableGiven(creation);
   const isHandedOn = (use: ts.Node): boolean =>
-    !accessOn(use) && (!isDefault(served) || withAwait(use).parent === served.call);
-  const uses = variable && isDefault(served) ? readsOf(variable) : trace.uses(creation);
-  const closes = uses
-    .filter((use) => !isHandedOn(use) && !isInTest(use))
-    .map((use) => {
-      const access = accessOn(use);
-      const call = access && callOf(access);
-      if (call && methodName(call) === 'close') return call;
-      throw new Refusal(
-        use,
-        '`serveStdio` takes over the transport, and this uses it too',
-        'Remove it, or listen on `process.stdin` in its place, and run again.',
-      );
-    });
-  if (!isDefault(served)) return [];
+    !accessOn(use) && (!isDefault(served) || withAwait(use).parent === call);
+  const uses = variable && isDefault(served) ? readsOf(variable) : rewrite.subproject.trace.uses(creation);
+  const closes: ts.CallExpression[] = [];
+  let onError: ts.Node | undefined;
+  for (const use of uses.filter((it) => !isHandedOn(it) && !isInTest(it))) {
+    const access = accessOn(use);
+    const [close, callback] = [access && callOf(access), access && assignedTo(access)];
+    const statement = itemOf(use);
+    if (close && methodName(close) === 'close') closes.push(close);
+    else if (
+      callback &&
+      access &&
+      !onError &&
+      accessedName(access) === 'onerror' &&
+      statement.parent === itemOf(call).parent &&
+      statement.pos < call.pos &&
+      !(variable && readsOf(variable).some((it) => contains(callback, it)))
+    ) {
+      onError = callback;
+      rewrite.actions.set(statement, { kind: 'drop' });
+    } else throw new Refusal(use, 'transport-use', '`serveStdio` takes over the transport, and this uses it too');
+  }
+  if (!isDefault(served)) return { closes: [], onError };
   if (variable) for (const node of [variable.declaration, creation]) rewrite.drop(itemOf(node));
-  return closes;
+  return { closes, onError };
 }
 
 export function serveStdio(
@@ -61,17 +71,17 @@ export function serveStdio(
   served: Served,
   factory: Factory,
   shutdowns: ts.Node[],
-  mayThrow: boolean,
+  /** The factory runs at the first request, and what it throws is seen by this alone. */
+  onError: Part | undefined,
 ): Closer | undefined {
   const { call } = served;
   const isPassed = !isDefault(served);
-  if (!reaches(rewrite, factory, call)) throw new Refusal(call, OUT_OF_REACH);
+  if (!reaches(rewrite, factory, call)) throw new Refusal(call, 'no-factory', OUT_OF_REACH);
   const { imports, layout } = rewrite.fileOf(call);
   const argument = call.arguments[0] as ts.Node;
   const options: Part[] = [
     ...(isPassed ? (argument.getText() === 'transport' ? ['transport'] : ['transport: ', argument]) : []),
-    // The factory runs at the first request, and what it throws is otherwise seen by nobody.
-    ...(mayThrow ? [isPassed ? ', ' : '', 'onerror: console.error'] : []),
+    ...(onError ? [isPassed ? ', ' : '', 'onerror: ', onError] : []),
   ];
   const serve = imports.value('serveStdio', 'server/stdio');
   const code: Code = (indent) => [
