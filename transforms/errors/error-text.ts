@@ -4,7 +4,7 @@ import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import { helperCall } from '../../src/rule/shared-helpers.js';
 import type { Subproject } from '../../src/rule/subproject.js';
-import { accessedName, descendants, keyOf, methodName, unwrap } from '../../src/syntax/nodes.js';
+import { accessedName, descendants, EQUALS, isOperation, keyOf, methodName, unwrap } from '../../src/syntax/nodes.js';
 import { isTestPath, sourceOf } from '../../src/syntax/source.js';
 import { AS_V1_ERROR } from './helpers.js';
 import { sendsRequests, usesV1 } from './requests.js';
@@ -43,7 +43,14 @@ function withoutPrefix(node: ts.Node): string | undefined {
 /** Whether a search needs no more than another text to look for. */
 function isRenamed(subproject: Subproject, { needle, sought }: Search): boolean {
   if (sought !== 'name') return assertionOf(needle) !== undefined && withoutPrefix(needle) !== undefined;
-  return keyOf(needle) === 'McpError' && ts.isStringLiteralLike(needle) && !sendsRequests(subproject, needle);
+  if (keyOf(needle) !== 'McpError' || !ts.isStringLiteralLike(needle)) return false;
+  // Only a timeout or a closed connection has yet another name, and a test for a code of the peer rules those out.
+  const both = needle.parent.parent;
+  const isOfPeer =
+    isOperation(needle.parent, ...EQUALS) &&
+    isOperation(both, ts.SyntaxKind.AmpersandAmpersandToken) &&
+    /\.code ===? -32[67]\d\d$/.test(both.right.getText());
+  return isOfPeer || !sendsRequests(subproject, needle);
 }
 
 function searchesOf(subproject: Subproject): Search[] {
