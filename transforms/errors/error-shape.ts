@@ -15,8 +15,9 @@ import {
   takesAnyExpression,
   unwrap,
 } from '../../src/syntax/nodes.js';
+import { referencesTo } from '../../src/syntax/scope.js';
 import { isTestPath, type Source, sourceOf } from '../../src/syntax/source.js';
-import { guardsAt, narrowingsOf, type Tracer } from '../../src/trace/index.js';
+import { guardsAt, narrowingsOf } from '../../src/trace/index.js';
 import { isOAuthError } from './auth-family.js';
 import { asV1Error, errorsToldByText } from './error-text.js';
 import { HAS_V1_FIELD } from './helpers.js';
@@ -51,11 +52,18 @@ function isUnclassified(subproject: Subproject, error: ts.Node): boolean {
   return !isKnown && !ts.isCallExpression(unwrap(error)) && mayBeSdkError(subproject, unwrap(error));
 }
 
+/** A read, and the uses of the variable that it is put in. */
+function usesNear(read: ts.Node): ts.Node[] {
+  const value = outermost(read);
+  const { parent } = ts.isConditionalExpression(value.parent) ? outermost(value.parent) : value;
+  return [read, ...(ts.isVariableDeclaration(parent) ? referencesTo(parent) : [])];
+}
+
 /** Once a function asks for the type of a code, all its reads of that code have to agree. */
-function readsOfTypedCodes(trace: Tracer, source: Source): MemberRead[] {
+function readsOfTypedCodes(source: Source): MemberRead[] {
   const reads = readsOfMember(source, 'code');
   const tested = reads.filter(({ read }) =>
-    trace.uses(read).some((use) => /^(number|string)$/.test(testedType(use) ?? '')),
+    usesNear(read).some((use) => /^(number|string)$/.test(testedType(use) ?? '')),
   );
   const isSame = (a: MemberRead, b: MemberRead): boolean =>
     enclosingFunction(a.read) === enclosingFunction(b.read) && unwrap(a.owner).getText() === unwrap(b.owner).getText();
@@ -67,7 +75,7 @@ function readsByShape(subproject: Subproject): MemberRead[] {
   return subproject
     .fact(sourcesToSearch)
     .flatMap((source) => [
-      ...(isTestPath(source.path) ? [] : readsOfTypedCodes(subproject.trace, source)),
+      ...(isTestPath(source.path) ? [] : readsOfTypedCodes(source)),
       ...(hasOAuth ? readsOfMember(source, 'errorCode') : []),
     ])
     .filter(({ owner }) => isUnclassified(subproject, owner));

@@ -16,11 +16,12 @@ import {
   methodName,
   NOT_EQUALS,
   numberOf,
+  outermost,
   receiverOf,
   unwrap,
 } from '../../src/syntax/nodes.js';
 import type { Source } from '../../src/syntax/source.js';
-import type { Tracer } from '../../src/trace/index.js';
+import { type Tracer, usesOf } from '../../src/trace/index.js';
 import { closure } from '../../src/workspace/import-graph.js';
 import { OAUTH_CLASS } from './auth-family.js';
 import { codeRunBy, mayBeSdkError, regionsOf, usesHttpClient, usesOAuthClient, usesV1 } from './requests.js';
@@ -96,10 +97,19 @@ function haystacksAt(use: ts.Node): ts.Node[] {
   return isExpectation && !/^toThrow/.test(methodName(parent) ?? '') ? receiver.arguments.slice(0, 1) : [];
 }
 
+function isConstantTable(literal: ts.Node): boolean {
+  const { parent } = outermost(literal);
+  return ts.isVariableDeclaration(parent) && ts.isSourceFile(parent.parent.parent.parent);
+}
+
 function haystacksOf(trace: Tracer, needle: ts.Node): ts.Node[] {
-  const usesOf = (node: ts.Node): ts.Node[] =>
-    ts.isExpression(node) && !ts.isIdentifier(node) ? trace.uses(node) : [node];
-  return [...closure([needle], (node) => usesOf(node).flatMap(carrierOf))].flatMap(usesOf).flatMap(haystacksAt);
+  const follow = (node: ts.Node): ts.Node[] => {
+    // What goes into a constructor, or into an object that is no table of constants, is sent and not searched for.
+    const { parent } = node;
+    if (ts.isNewExpression(parent) || !ts.isExpression(node) || ts.isIdentifier(node)) return [node];
+    return usesOf(trace, node, { entersLiterals: ts.isPropertyAssignment(parent) && isConstantTable(parent.parent) });
+  };
+  return [...closure([needle], (node) => follow(node).flatMap(carrierOf))].flatMap(follow).flatMap(haystacksAt);
 }
 
 /** What an expression turns into text, or joins with other text. */
