@@ -15,6 +15,7 @@ const TOPICS: Record<string, string> = {
   errors: 'Errors',
   types: 'Types',
   repairs: 'Repairs',
+  bridges: 'Bridges',
   tests: 'Tests',
   zod: 'zod',
   project: 'The project',

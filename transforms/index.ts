@@ -1,4 +1,7 @@
 import type { Rule } from '../src/rule/rule.js';
+import { bridgeContexts } from './bridges/bridge-contexts.js';
+import { bridgeMethods } from './bridges/bridge-methods.js';
+import { unseenCode } from './bridges/unseen-code.js';
 import { clientRules } from './clients/index.js';
 import { errorRules } from './errors/index.js';
 import { contextArguments } from './handlers/context-arguments.js';
@@ -13,12 +16,15 @@ import { importTypes } from './imports/import-types.js';
 import { imports } from './imports/imports.js';
 import { moduleObjects } from './imports/module-objects.js';
 import { codemodDamage } from './project/codemod-damage.js';
+import { components } from './project/components.js';
 import { projectRules } from './project/index.js';
 import { v1Only } from './project/v1-only.js';
 import { callbackTypes } from './registration/callback-types.js';
 import { completable } from './registration/completable.js';
+import { derivedCapabilities } from './registration/derived-capabilities.js';
 import { misplacedConfig } from './registration/misplaced-config.js';
 import { rawShapes } from './registration/raw-shapes.js';
+import { reflectedMethods } from './registration/reflected-methods.js';
 import { registerMethods } from './registration/register-methods.js';
 import { serverInterfaces } from './registration/server-interfaces.js';
 import { wrappedMethods } from './registration/wrapped-methods.js';
@@ -98,6 +104,12 @@ export const rules: Rule[] = [
   libraryChecks,
   typeErrors,
   augmentations,
+  bridgeMethods,
+  bridgeContexts,
+  unseenCode,
+  reflectedMethods,
+  derivedCapabilities,
+  components,
   sharedServer,
   stateless,
 ];

@@ -70,8 +70,12 @@ class Planner {
     if (!first || first.left.length === 0 || first.converted.length === 0) return first;
     // Errors that go with the last conversion cost no more than that conversion.
     const { graph } = this.original.project;
+    const usersOf = (path: string): string[] =>
+      [...first.revisions.values()].filter(({ needs }) => needs.includes(path)).map((it) => it.path);
     const near = first.left.flatMap(({ path, message }) =>
-      (first.converted.includes(path) ? [path] : graph.importsOf(path)).map((it) => [it, message] as const),
+      (first.converted.includes(path) ? [path, ...usersOf(path)] : graph.importsOf(path)).map(
+        (it) => [it, message] as const,
+      ),
     );
     const second = this.finish(migrated, new Map(near));
     return !second || second.left.length < first.left.length ? second : first;

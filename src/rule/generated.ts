@@ -1,5 +1,7 @@
 // Where a file that we add to a project goes, and how its users import it.
+
 import { posix } from 'node:path';
+import { isTestPath } from '../syntax/source.js';
 import { specifiersIn, specifiersOf } from '../workspace/import-graph.js';
 import type { FileContext } from './file-context.js';
 
@@ -22,6 +24,20 @@ function commonFolder(paths: string[]): string {
   while (folder !== '.' && !rest.every((other) => other === folder || other.startsWith(`${folder}/`)))
     folder = posix.dirname(folder);
   return folder;
+}
+
+/** In these, a framework or a host makes a route of every file. */
+const ROUTES_BY_FILE = /(^|\/)(pages|api|routes|functions)(\/.*)?$/;
+
+/** `folder`, or one above it where every file in it may be loaded: as a plugin, or as a route. */
+function unscanned({ subproject }: FileContext, folder: string, users: string[]): string {
+  const { graph } = subproject.project;
+  const home = subproject.project.packageOf(users[0] ?? folder).folder;
+  const orphans = users.filter((path) => graph.importersOf(path).every(isTestPath));
+  const inside = posix.relative(`/${home}`, `/${folder}`);
+  if (orphans.some((path) => graph.computedLoadersOf(path).length > 0))
+    return posix.join(home, /^src(\/|$)/.test(inside) ? 'src' : '.');
+  return orphans.length > 0 ? posix.join(home, inside.replace(ROUTES_BY_FILE, '')) : folder;
 }
 
 /** Users that can share one file have the same package, language and module system. */
@@ -54,7 +70,10 @@ export function placeGenerated(
   );
   if (earlier) return { path: earlier.path };
   for (let count = 1; ; count++) {
-    const path = posix.join(commonFolder(largest), `${module.name}${count > 1 ? `-${count}` : ''}${extension}`);
+    const path = posix.join(
+      unscanned(first, commonFolder(largest), largest),
+      `${module.name}${count > 1 ? `-${count}` : ''}${extension}`,
+    );
     if (!project.workspace.read(path) && !isTaken(path)) return { path, text };
   }
 }

@@ -1,10 +1,12 @@
 import { ts } from 'ts-morph';
+import { assertMemoryFor } from '../plan/memory.js';
 import { type Access, accessedName, callOf, isAccess } from './nodes.js';
 
 export const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
 const TEST_FILE =
   /(^|\/)(tests?|__tests__|__mocks__|e2e)\/|[.-](test|spec)(-?(helper|util)s?)?\.[cm]?[jt]sx?$|(^|\/)test-?(helper|util)s?[./]/;
 export const MAX_SOURCE_LENGTH = 5_000_000;
+const TREE_BYTES_PER_CHARACTER = 100;
 const MAX_DEPTH = 1_000;
 
 /** One version of a file. The engine keeps its parse for as long as the workspace hands out the same object. */
@@ -70,6 +72,10 @@ export class Source {
     return this.names.get(name) ?? [];
   }
 
+  has(name: string): boolean {
+    return this.names.has(name);
+  }
+
   /** Every `x.name` and `x['name']`. */
   accesses(name: string): Access[] {
     return this.named(name).flatMap((node) =>
@@ -124,6 +130,7 @@ export function sourceOf(node: ts.Node): Source {
 }
 
 function treeOf(path: string, text: string, readsJsDoc: boolean): ts.SourceFile {
+  assertMemoryFor(text.length * TREE_BYTES_PER_CHARACTER);
   // The parser takes a shebang only at offset 0.
   const code = text.replace(/^\uFEFF#!/, ' //');
   if (/\.jsonc?$/.test(path)) return ts.parseJsonText(path, code);
@@ -161,7 +168,11 @@ function parseAnew({ path, text, isUtf8 }: Document): Source | Refusal {
 /** False only where the file is sure not to have the name. It parses nothing. */
 export function mayName(document: Document, name: string): boolean {
   const parsed = parses.get(document);
-  return parsed instanceof Source ? parsed.named(name).length > 0 : document.text.includes(name);
+  return parsed instanceof Source ? parsed.has(name) : document.text.includes(name);
+}
+
+export function isParsed(document: Document): boolean {
+  return parses.has(document);
 }
 
 /** It parses nothing, so a file that nobody has asked for passes unless its size or its encoding is against it. */

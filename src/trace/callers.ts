@@ -69,8 +69,15 @@ function constructions(
   });
 }
 
-/** What any caller in the project passes to `fn` at `index`. */
+/** What any caller passes to `fn` at `index`. A function that leaves our sight has callers that we cannot see. */
 export function receivedBy(trace: Tracer, fn: FunctionNode, index: number): Value[] {
+  const isCalledElsewhere = trace
+    .flow(ts.isConstructorDeclaration(fn) ? fn.parent : fn)
+    .escapes.some(({ isDoubt }) => !isDoubt);
+  return [...passedBySeenCallers(trace, fn, index), ...(isCalledElsewhere ? [UNKNOWN] : [])];
+}
+
+function passedBySeenCallers(trace: Tracer, fn: FunctionNode, index: number): Value[] {
   if (ts.isConstructorDeclaration(fn))
     return constructions(trace, fn.parent).flatMap((list) => argumentAt(trace, list, index));
   return trace.uses(fn).flatMap((use) => {

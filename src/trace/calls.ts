@@ -20,6 +20,7 @@ import { moduleValue, wholeExport } from './symbols.js';
 import type { Tracer } from './tracer.js';
 import {
   type Bindings,
+  COMPUTED,
   collection,
   deferred,
   type ExternalValue,
@@ -27,6 +28,7 @@ import {
   NO_BINDINGS,
   STRING,
   UNKNOWN,
+  unknownFrom,
   type Value,
 } from './values.js';
 
@@ -57,6 +59,9 @@ export const CALLS_WITH_ELEMENT = new Set([
 /** Functions of the platform and of test runners that hand back their first argument, or something just like it. */
 export const GIVES_ARGUMENT =
   /^\.(Object\.(freeze|seal|assign|create)|Promise\.(resolve|all)|Array\.from|structuredClone|Proxy|(vi|jest)\.mocked)$/;
+/** Functions of the platform whose result is some value of the program's. */
+const GIVES_ANYTHING =
+  /^\.(Promise(\.\w+)?|Reflect\.\w+|WeakRef|Array(\.\w+)?|Object(\.(get\w+|define\w+|groupBy))?|Function|eval)$/;
 export const MOCK_FUNCTION = /\.(vi|jest|mock)\.fn$|\.(stub|spy|fake)$/;
 /** Functions that take an object and the name of its method. */
 export const SPIES_ON = /\.(spyOn|stub|spy|mock\.method)$/;
@@ -130,6 +135,7 @@ function externalResult(trace: Tracer, value: ExternalValue, call: Invocation): 
   if (/\.(importActual|requireActual|importMock|requireMock)$/.test(path)) return [moduleValue(trace, first, call)];
   if (/\.vi\.hoisted$/.test(path)) return trace.step(given(), (it) => resultOf(trace, it));
   const result = externalStep(value, '()', call);
+  if (value.module === 'global' && GIVES_ANYTHING.test(path)) return [result, UNKNOWN];
   return MOCK_FUNCTION.test(path) ? [{ kind: 'node', node: call }, ...doubledBy(trace, call)] : [result];
 }
 
@@ -150,7 +156,7 @@ export function resultOf(trace: Tracer, value: Value, call?: Invocation): Value[
     case 'primitive':
       return [];
     default:
-      return [UNKNOWN];
+      return [unknownFrom(value)];
   }
 }
 
@@ -177,6 +183,8 @@ function methodResult(trace: Tracer, receiver: Value, name: string, call: ts.Cal
     call.arguments[0] ? trace.step(trace.shallow(call.arguments[0]), (it) => resultOf(trace, it)) : [];
   const isZod = receiver.kind === 'external' && receiver.module.startsWith('zod');
   if (name === 'then') return fromCallback();
+  // Bound arguments shift the others, which no search takes into account.
+  if (name === 'bind' && call.arguments.length > 1) return [receiver, UNKNOWN];
   if (name === 'finally' || name === 'bind' || (name === 'catch' && !isZod) || /^(mock[A-Z]|callsFake$)/.test(name))
     return [receiver];
   if ((name === 'call' || name === 'apply') && receiver.kind === 'node' && isFunction(receiver.node))
@@ -206,6 +214,8 @@ export function callValues(trace: Tracer, call: ts.CallExpression): Value[] {
   const specifier = loadedSpecifier(call);
   if (specifier) return [moduleValue(trace, specifier, call)];
   const callee = unwrap(call.expression);
+  if (callee.kind === ts.SyntaxKind.ImportKeyword || (ts.isIdentifier(callee) && callee.text === 'require'))
+    return [COMPUTED];
   const [first] = call.arguments;
   // The helpers that compilers put around `require`.
   if (first && loadedSpecifier(first) && /import(Star|Default)|toESM|interopRequire/.test(callee.getText()))

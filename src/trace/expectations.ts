@@ -25,11 +25,13 @@ const isType = (value: Value): boolean =>
   value.kind !== 'node' && value.kind !== 'deferred' && value.kind !== 'unknown';
 
 /** The constructors that `new` on this class runs first. */
-export function constructorsOf(trace: Tracer, node: ts.ClassLikeDeclaration): Value[] {
+export function constructorsOf(trace: Tracer, node: ts.ClassLikeDeclaration, seen = new Set<ts.Node>()): Value[] {
+  if (seen.has(node)) return [];
+  seen.add(node);
   const own = node.members.filter(ts.isConstructorDeclaration);
   if (own.length > 0) return own.map((it) => ({ kind: 'node', node: it }));
   return baseClasses(trace, node).flatMap((base) =>
-    base.kind === 'node' && ts.isClassLike(base.node) ? constructorsOf(trace, base.node) : base,
+    base.kind === 'node' && ts.isClassLike(base.node) ? constructorsOf(trace, base.node, seen) : base,
   );
 }
 

@@ -56,6 +56,7 @@ function identifierValues(trace: Tracer, node: ts.Identifier): Value[] {
   if (node.text === 'undefined') return [UNDEFINED];
   const declarations = declarationsOf(node);
   if (declarations.length > 0) return declarations.flatMap((declaration) => trace.declaration(declaration));
+  if (node.text === 'arguments') return [UNKNOWN];
   if (node.text === 'exports') return [{ kind: 'module', specifier: '', source: sourceOf(node) }];
   return [{ kind: 'external', module: 'global', path: `.${node.text}` }];
 }

@@ -28,6 +28,7 @@ import {
   STRING,
   UNDEFINED,
   UNKNOWN,
+  unknownFrom,
   type Value,
 } from './values.js';
 
@@ -55,21 +56,24 @@ export function asBase(trace: Tracer, node: ts.ClassLikeDeclaration, bindings: B
 }
 
 /** What a value is of the SDK, itself or by the classes that it extends. */
-export function asSdk(trace: Tracer, value: Value): SdkValue[] {
+export function asSdk(trace: Tracer, value: Value, seen = new Set<ts.Node>()): SdkValue[] {
   if (value.kind === 'sdk') return [value];
-  return value.kind === 'instance'
-    ? asBase(trace, value.node, value.bindings).flatMap((base) => asSdk(trace, base))
-    : [];
+  // A mixin that is applied in two orders is among its own bases.
+  if (value.kind !== 'instance' || seen.has(value.node)) return [];
+  seen.add(value.node);
+  return asBase(trace, value.node, value.bindings).flatMap((base) => asSdk(trace, base, seen));
 }
 
 /** What `x.name = …` stores in `owner`, anywhere in the project. */
 function assignedLater(trace: Tracer, owner: Value, name: string): Value {
   const identity = identityOf(owner);
   return deferred(() =>
-    trace.project.assignmentsTo(name).flatMap((access) => {
-      const isOwner = trace.values(access.expression).some((value) => identityOf(value) === identity);
-      return isOwner ? trace.shallow(assignedTo(access) as ts.Node) : [];
-    }),
+    !trace.affords(() => trace.project.writersOf(name))
+      ? [UNKNOWN]
+      : trace.project.assignmentsTo(name).flatMap((access) => {
+          const isOwner = trace.values(access.expression).some((value) => identityOf(value) === identity);
+          return isOwner ? trace.shallow(assignedTo(access) as ts.Node) : [];
+        }),
   );
 }
 
@@ -165,6 +169,8 @@ export function memberOf(trace: Tracer, value: Value, name: string): Value[] {
     case 'sdk':
       return [sdkStep(value, `.${name}`)];
     case 'external':
+      // Anything can be put on the global object.
+      if (/^\.(globalThis|global|window|self)$/.test(value.path) && !(name in globalThis)) return [UNKNOWN];
       return [name === 'default' && value.path === '' ? value : externalStep(value, `.${name}`)];
     case 'declared':
       return declaredMember(trace, value.node, name, value.bindings);
@@ -201,7 +207,7 @@ export function memberOf(trace: Tracer, value: Value, name: string): Value[] {
     case 'primitive':
       return [];
     default:
-      return [UNKNOWN];
+      return [unknownFrom(value)];
   }
 }
 
@@ -255,7 +261,7 @@ export function elementOf(trace: Tracer, value: Value, index?: string): Value[] 
       ? indexed
       : declaredMembers(value.node).flatMap((it) => declaredMember(trace, value.node, keyOf(it.name), value.bindings));
   }
-  if (value.kind !== 'node') return value.kind === 'primitive' ? [] : [UNKNOWN];
+  if (value.kind !== 'node') return value.kind === 'primitive' ? [] : [unknownFrom(value)];
   const { node } = value;
   if (ts.isObjectLiteralExpression(node)) {
     const own = node.properties.flatMap((property) => {

@@ -1,4 +1,4 @@
-const MAX_NESTING = 400;
+import type { Budget } from './budget.js';
 
 interface Entry<T> {
   result: T[];
@@ -15,6 +15,13 @@ export class Memo {
   private lowest = Number.POSITIVE_INFINITY;
   private readonly provisional: (() => void)[] = [];
 
+  constructor(private readonly budget: Budget) {}
+
+  /** Whether what the innermost open question has found so far depends on no question around it. */
+  get restsOnNothing(): boolean {
+    return this.lowest >= this.depth - 1;
+  }
+
   /** `tooDeep` is the answer where going on could overflow the stack. */
   cached<K, T>(compute: (key: K) => T[], tooDeep: T[] = []): (key: K) => T[] {
     const entries = new Map<K, Entry<T>>();
@@ -24,13 +31,22 @@ export class Memo {
         this.lowest = Math.min(this.lowest, known.restsOn);
         return known.result;
       }
-      if (this.depth >= MAX_NESTING) return tooDeep;
+      if (this.budget.isTooDeep) return tooDeep;
       const [depth, outerLowest, mark] = [this.depth++, this.lowest, this.provisional.length];
       const entry: Entry<T> = { result: [], restsOn: depth };
       entries.set(key, entry);
       this.lowest = Number.POSITIVE_INFINITY;
-      entry.result = compute(key);
-      this.depth--;
+      try {
+        entry.result = this.budget.step(() => compute(key));
+      } catch (error) {
+        // The run goes on without the rule that asked, and must not take half an answer for a whole one.
+        entries.delete(key);
+        this.lowest = outerLowest;
+        while (this.provisional.length > mark) this.provisional.pop()?.();
+        throw error;
+      } finally {
+        this.depth--;
+      }
       if (this.lowest < depth) {
         entry.restsOn = this.lowest;
         this.provisional.push(() => entries.delete(key));
@@ -48,7 +64,7 @@ export class Memo {
     const outerLowest = this.lowest;
     this.lowest = Number.POSITIVE_INFINITY;
     const result = ask();
-    const isFinal = this.lowest >= this.depth && this.depth < MAX_NESTING;
+    const isFinal = this.lowest >= this.depth && !this.budget.isTooDeep;
     this.lowest = Math.min(outerLowest, this.lowest);
     return { result, isFinal };
   }

@@ -15,6 +15,8 @@ export class Reads {
   private readonly byIdentity = new Map<unknown, number[]>();
   /** `export { name as other } from` passes on whatever has the name. */
   private readonly renamings: number[] = [];
+  /** Whether one of the reads gives something that cannot be told, and so may give anything. */
+  hasUnknown = false;
 
   constructor(
     private readonly trace: Tracer,
@@ -43,6 +45,8 @@ export class Reads {
       const values = trace.memo.watch(() =>
         trace.expand(isAccess(node) ? trace.shallow(node) : trace.declaration(node)),
       );
+      if (values.isFinal && (values.result.length === 0 || values.result.some(({ kind }) => kind === 'unknown')))
+        this.hasUnknown = true;
       if (!values.isFinal) {
         if (values.result.some((value) => identities.has(identityOf(value)))) found.push(index);
       } else if (this.open.delete(index)) {

@@ -16,7 +16,7 @@ import { declarationsOf, lookUp, type Meaning } from '../syntax/scope.js';
 import { type Source, sourceOf } from '../syntax/source.js';
 import { sdkExport } from './sdk-model.js';
 import type { Tracer } from './tracer.js';
-import { UNKNOWN, type Value } from './values.js';
+import { UNKNOWN, UNREADABLE, unknownFrom, type Value } from './values.js';
 
 /** A declaration or exported expression of the project, or else a value from outside it. */
 export type Target = { node: ts.Node } | { value: Value };
@@ -83,7 +83,7 @@ export function moduleValue(trace: Tracer, literal: ts.Node | undefined, loadedA
   const path = modules.resolve(specifier, from);
   const source = path === undefined ? undefined : trace.project.source(path);
   if (source) return { kind: 'module', specifier, source };
-  return modules.isDependency(specifier, from) ? { kind: 'external', module: specifier, path: '' } : UNKNOWN;
+  return modules.isDependency(specifier, from) ? { kind: 'external', module: specifier, path: '' } : UNREADABLE;
 }
 
 /** What `export = …` or `module.exports = …` makes of a module. */
@@ -101,7 +101,7 @@ export function exportedTargets(
   if (module.kind === 'external') {
     return [{ value: name === 'default' ? module : { ...module, path: `${module.path}.${name}` } }];
   }
-  if (module.kind !== 'module') return [{ value: UNKNOWN }];
+  if (module.kind !== 'module') return [{ value: unknownFrom(module) }];
   const { source, specifier } = module;
   if (!source) return [{ value: name === 'default' ? module : sdkExport(specifier, name) }];
   const key = `${source.path} ${name}`;

@@ -45,6 +45,10 @@ export type Value =
 
 export const NO_BINDINGS: Bindings = new Map();
 export const UNKNOWN: Value = { kind: 'unknown' };
+/** Comes from a file that the run cannot read: one that is ignored, outside the project, missing or unparsable. */
+export const UNREADABLE: Value = { kind: 'unknown' };
+/** Comes from a module whose name is computed. */
+export const COMPUTED: Value = { kind: 'unknown' };
 export const STRING: Value = { kind: 'primitive', type: 'string' };
 export const NUMBER: Value = { kind: 'primitive', type: 'number' };
 export const BOOLEAN: Value = { kind: 'primitive', type: 'boolean' };
@@ -61,6 +65,11 @@ export function nodeValue(node: ts.Node): Value {
   return value;
 }
 
+/** What a step from `value` gives where nothing is known of it. The cause of not knowing is kept. */
+export function unknownFrom(value: Value): Value {
+  return value.kind === 'unknown' ? value : UNKNOWN;
+}
+
 export function deferred(values: () => Value[]): Value {
   return { kind: 'deferred', values };
 }
@@ -75,6 +84,14 @@ export function isSettled(values: Value[]): boolean {
   return (
     known.length > 0 &&
     known.every(({ kind }) => kind === 'sdk' || kind === 'external' || kind === 'instance' || kind === 'primitive')
+  );
+}
+
+/** Whether the values are all that can be there. A type that only describes what fits says nothing of that. */
+export function isKnown(values: Value[]): boolean {
+  return (
+    values.some((value) => value.kind !== 'declared' && value !== UNDEFINED) &&
+    values.every(({ kind }) => kind !== 'unknown' && kind !== 'deferred' && kind !== 'caught')
   );
 }
 

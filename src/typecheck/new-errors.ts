@@ -11,8 +11,12 @@ const NOT_FOUND = [2307, 2503, 2580, 2582, 2584, 2591, 2593, 2688, 2792, 2868, 7
 const FROM_ANY = [2347, 2571, 2578, 2698, 7005, 7034, 7053, 18046];
 const NAME_NOT_FOUND = [2304, 2552];
 
-export function mayComeFromMissingPackage({ code, lines }: CompileError): boolean {
-  return [...NOT_FOUND, ...FROM_ANY].includes(code) || /'(unknown|any|\{\})(\[\])?'/.test(lines.at(-1) ?? '');
+export function mayComeFromMissingPackage({ code, lines, involvesSdk }: CompileError): boolean {
+  return (
+    NOT_FOUND.includes(code) ||
+    (FROM_ANY.includes(code) && !involvesSdk) ||
+    /'(unknown|any|\{\})(\[\])?'/.test(lines.at(-1) ?? '')
+  );
 }
 
 function statementAround(original: Project, error: CompileError): Span {
@@ -53,10 +57,14 @@ export function withoutOld(
       }),
     errors,
   );
-  // A global whose types are not installed is not found at one more place.
-  return left.filter((after) => !NAME_NOT_FOUND.includes(after.code) || !isPlatformName(after));
+  // A global whose types the compiler does not have is not found at one more place.
+  const unknownNames = new Set(old.map(nameNotFound));
+  return left.filter((after) => {
+    const name = nameNotFound(after);
+    return name === undefined || !(name in globalThis || unknownNames.has(name));
+  });
 }
 
-function isPlatformName({ lines }: CompileError): boolean {
-  return (/'(\w+)'/.exec(lines[0] ?? '')?.[1] ?? '') in globalThis;
+function nameNotFound({ code, lines }: CompileError): string | undefined {
+  return NAME_NOT_FOUND.includes(code) ? /'([\w$]+)'/.exec(lines[0] ?? '')?.[1] : undefined;
 }

@@ -18,9 +18,10 @@ export class Project {
   /** Every JavaScript and TypeScript file that is not build output. */
   readonly documents: Document[] = [];
   private readonly packagesByFolder = new Map<string, Package>();
-  private readonly searches = new Map<string, Source[]>();
+  private readonly searches = new Map<string, Document[]>();
   private readonly reads = new Map<string, Name[]>();
   private readonly importers = new Map<Source, string[]>();
+  private readonly barrels = new Map<string, boolean>();
   private allPackages?: Package[];
 
   constructor(readonly workspace: Workspace) {
@@ -93,46 +94,57 @@ export class Project {
 
   /** The files that import `source`, directly or through files that export again. With `names`, those that have one. */
   importersOf(source: Source, names?: string[]): Source[] {
-    const textOf = (path: string): string => this.workspace.read(path)?.text ?? '';
     let paths = this.importers.get(source);
     if (!paths) {
-      const passesOn = (path: string): boolean => path === source.path || RE_EXPORTS.test(textOf(path));
+      const passesOn = (path: string): boolean => path === source.path || this.exportsAgain(path);
       paths = [...closure([source.path], (path) => (passesOn(path) ? this.graph.importersOf(path) : []))].slice(1);
       this.importers.set(source, paths);
     }
-    const wanted = names ? paths.filter((path) => names.some((name) => textOf(path).includes(name))) : paths;
+    const hasName = (document: Document | undefined): boolean =>
+      !names || names.some((name) => document && mayName(document, name));
+    const wanted = paths.filter((path) => hasName(this.workspace.read(path)));
     return wanted.flatMap((path) => this.source(path) ?? []);
   }
 
-  /** The names in the project that may read a member: in an access, a pattern, an import or an export. */
+  /** The files that may read a member: in an access, a pattern, an import or an export. */
+  readersOf(name: string): Document[] {
+    const word = escapeRegExp(name);
+    return this.documentsMatching(name, `[.'"]${word}(?![\\w$])|[{,]\\s*${word}\\s*(?:[,}=]|:\\s*[\\w{]+\\s*[,}=])`);
+  }
+
+  /** The names by which they do. */
   readsOf(name: string): Name[] {
     let reads = this.reads.get(name);
     if (!reads) {
-      const word = escapeRegExp(name);
-      const pattern = `[.'"]${word}(?![\\w$])|[{,]\\s*${word}\\s*(?:[,}=]|:\\s*[\\w{]+\\s*[,}=])`;
       const isRead = ({ parent }: Name): boolean =>
         isAccess(parent) || ts.isBindingElement(parent) || ts.isImportSpecifier(parent) || ts.isExportSpecifier(parent);
-      reads = this.sourcesMatching(name, pattern).flatMap((source) => source.named(name).filter(isRead));
+      reads = this.readersOf(name).flatMap(({ path }) => this.source(path)?.named(name).filter(isRead) ?? []);
       this.reads.set(name, reads);
     }
     return reads;
   }
 
-  /** Every `x.name = …`. */
-  assignmentsTo(name: string): Access[] {
-    const sources = this.sourcesMatching(name, `\\.${escapeRegExp(name)}\\s*(?:\\?\\?|\\|\\|)?=[^=]`);
-    return sources.flatMap((source) => source.accesses(name).filter(assignedTo));
+  /** The files that may have `x.name = …`. */
+  writersOf(name: string): Document[] {
+    return this.documentsMatching(name, `\\.${escapeRegExp(name)}\\s*(?:\\?\\?|\\|\\|)?=[^=]`);
   }
 
-  private sourcesMatching(word: string, pattern: string): Source[] {
-    let sources = this.searches.get(pattern);
-    if (!sources) {
+  assignmentsTo(name: string): Access[] {
+    return this.writersOf(name).flatMap(({ path }) => this.source(path)?.accesses(name).filter(assignedTo) ?? []);
+  }
+
+  private exportsAgain(path: string): boolean {
+    if (!this.barrels.has(path)) this.barrels.set(path, RE_EXPORTS.test(this.workspace.read(path)?.text ?? ''));
+    return this.barrels.get(path) === true;
+  }
+
+  private documentsMatching(word: string, pattern: string): Document[] {
+    let documents = this.searches.get(pattern);
+    if (!documents) {
       const expression = new RegExp(pattern);
-      sources = this.documents
-        .filter((document) => mayName(document, word) && expression.test(document.text))
-        .flatMap(({ path }) => this.source(path) ?? []);
-      this.searches.set(pattern, sources);
+      documents = this.documents.filter((document) => mayName(document, word) && expression.test(document.text));
+      this.searches.set(pattern, documents);
     }
-    return sources;
+    return documents;
   }
 }

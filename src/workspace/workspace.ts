@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { closeSync, existsSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { UsageError } from '../plan/usage-error.js';
+import { assertMemoryFor } from '../plan/memory.js';
+import { isUsageError, UsageError } from '../plan/usage-error.js';
 import { type Document, isScript, SOURCE_FILE } from '../syntax/source.js';
 import { findRoot } from './find-root.js';
 import { listFiles } from './list-files.js';
@@ -77,9 +78,11 @@ export class Workspace {
   private readFromDisk(path: string): Document | undefined {
     try {
       const bytes = readFileSync(`${this.root}/${path}`);
+      assertMemoryFor(bytes.length);
       // ASCII saved as UTF-16 with no byte order mark is valid UTF-8, with a zero in every other byte.
       return { path, text: bytes.toString(), isUtf8: isUtf8(bytes) && bytes[0] !== 0 && bytes[1] !== 0 };
     } catch (error) {
+      if (isUsageError(error)) throw error;
       const { code, message } = error as NodeJS.ErrnoException;
       if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'EISDIR') return undefined;
       throw new UsageError(`Cannot read ${path}: ${message}`);

@@ -53,3 +53,13 @@ test.each([
   const { 'src/deep.ts': text } = migrated({ ...NOTES, 'src/deep.ts': USES_SDK + code });
   expect(text).toBe(migrated()['src/server.ts'] + code);
 });
+
+test('a project that does not fit in memory is exit 2, with a message and no crash', () => {
+  const large = Array.from({ length: 40 }, (_, index) => [
+    `src/part${index}.ts`,
+    USES_SDK + 'f(a,[b,1]);'.repeat(20_000),
+  ]);
+  const root = createFolder({ ...NOTES, ...Object.fromEntries(large) });
+  const { status, stderr } = runCli(root, [], { env: { NODE_OPTIONS: '--max-old-space-size=128' } });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^error: Out of memory.*--max-old-space-size/)]);
+});

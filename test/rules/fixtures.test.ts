@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import { FIXTURES, fixturesOf } from '../../scripts/fixtures.js';
-import { commentsOf, migrate, rules, writeFiles } from './migrate.js';
+import { commentsOf, install, migrate, rules, writeFiles } from './migrate.js';
 
 const SOURCE = /\.[cm]?[jt]sx?$/;
 const fixtures = rules.flatMap(({ id }) => fixturesOf(id));
@@ -39,7 +41,9 @@ describe.each(fixtures.map((fixture) => [`${fixture.rule}/${fixture.name}`, fixt
   });
 
   test('keeps every comment', () => {
-    for (const { before = '', after: text } of plan.changes.filter(({ path }) => SOURCE.test(path))) {
+    for (const { before = '', after: text } of plan.changes.filter(
+      ({ path, deleted }) => SOURCE.test(path) && !deleted,
+    )) {
       const prose = commentsOf(before).filter(
         (comment) => !/@(type|param|import|mcp-codemod|ts-expect-error)|modelcontextprotocol/.test(comment),
       );
@@ -55,16 +59,29 @@ describe.each(fixtures.map((fixture) => [`${fixture.rule}/${fixture.name}`, fixt
     const saved = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
     const files = Object.fromEntries(Object.entries(fixture.files).map(([path, text]) => [path, saved(text)]));
     const other = migrate(files, optionsOf(fixture)).after;
-    for (const path of Object.keys(files)) expect(other[path]).toBe(saved(after[path]));
+    for (const path of Object.keys(files).filter((it) => it in after)) expect(other[path]).toBe(saved(after[path]));
   });
 });
 
-test.each([3, 4])('the outputs on zod %i compile against the real v2 packages', { timeout: 600_000 }, (major) => {
+/** An input that shows damage or a fault, or that is for an older release than the one installed here, says so. */
+const compilesOnV1 = ({ files, options }) =>
+  !options.isBroken && !/sdk": "\D?(0\.|1\.(1?\d|2[0-4])\.)/.test(files['package.json']);
+
+test.each([
+  ['inputs', 3],
+  ['inputs', 4],
+  ['outputs', 3],
+  ['outputs', 4],
+])('the %s on zod %i compile against the real packages', { timeout: 600_000 }, (side, major) => {
   // Below node_modules, so that the packages resolve and no tool takes these files for ours.
   mkdirSync('node_modules/.cache', { recursive: true });
   const root = resolve(mkdtempSync('node_modules/.cache/fixtures-'));
   try {
-    const roots = [...results].flatMap(([{ rule, name }, { after }]) => {
+    const roots = [...results].flatMap(([fixture, result]) => {
+      const { rule, name, files } = fixture;
+      const after = side === 'inputs' ? files : result.after;
+      // What stays on v1 is as sound as it was.
+      if (!compilesOnV1(fixture) && (side === 'inputs' || result.plan.changes.length === 0)) return [];
       if (/"zod": "\D?3/.test(after['package.json']) !== (major === 3)) return [];
       writeFiles(join(root, rule, name), after);
       return Object.keys(after).flatMap((path) =>
@@ -73,7 +90,7 @@ test.each([3, 4])('the outputs on zod %i compile against the real v2 packages', 
     });
     const program = ts.createProgram(roots, {
       strict: true,
-      noUnusedLocals: true,
+      noUnusedLocals: side === 'outputs',
       verbatimModuleSyntax: true,
       skipLibCheck: true,
       module: ts.ModuleKind.NodeNext,
@@ -92,6 +109,37 @@ test.each([3, 4])('the outputs on zod %i compile against the real v2 packages', 
     });
     expect(roots.length).toBeGreaterThan(0);
     expect(errors).toEqual([]);
+  } finally {
+    rmSync(root, { recursive: true });
+  }
+});
+
+test('each JavaScript output loads, where its input did', () => {
+  const root = mkdtempSync(join(tmpdir(), 'mcp-migrate-loads-'));
+  try {
+    const pairs = [...results].flatMap(([{ rule, name, files }, { plan, after }]) => {
+      const paths = plan.changes.filter(({ path, deleted }) => /\.[cm]?js$/.test(path) && path in files && !deleted);
+      const folders = Object.entries(paths.length > 0 ? { before: files, after } : {}).map(([side, texts]) => {
+        const folder = join(root, rule, name, side);
+        writeFiles(folder, texts);
+        install(folder);
+        return folder;
+      });
+      return paths.map(({ path }) => folders.map((folder) => join(folder, path)));
+    });
+    // Nothing may listen, and a file that waits for input has loaded.
+    const script = `import { Server } from 'node:net';
+      Server.prototype.listen = function () { return this; };
+      const load = (path) => Promise.race([import(path), new Promise((done) => setTimeout(done, 2000))]).then(() => '', String);
+      const results = [];
+      for (const [before, after] of ${JSON.stringify(pairs)}) if (!(await load(before))) results.push([after, await load(after)]);
+      (await import('node:fs')).writeFileSync('results.json', JSON.stringify(results));
+      process.exit(0);`;
+    writeFiles(root, { 'load.mjs': script });
+    execFileSync(process.execPath, ['load.mjs'], { cwd: root, stdio: 'ignore' });
+    const loaded = JSON.parse(readFileSync(join(root, 'results.json'), 'utf8'));
+    expect(loaded.length).toBeGreaterThan(pairs.length / 2);
+    expect(loaded.filter(([, error]) => error)).toEqual([]);
   } finally {
     rmSync(root, { recursive: true });
   }

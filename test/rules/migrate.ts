@@ -39,7 +39,9 @@ export function migrate(files, { paths, installed = true, ...options } = {}) {
     writeFiles(cwd, files);
     if (options.typecheck && installed) install(cwd);
     const plan = planMigration(loadWorkspace({ cwd, paths }), { typecheck: false, ...options });
-    return { plan, after: { ...files, ...Object.fromEntries(plan.changes.map((it) => [it.path, it.after])) } };
+    const after = { ...files, ...Object.fromEntries(plan.changes.map((it) => [it.path, it.after])) };
+    for (const { path, deleted } of plan.changes) if (deleted) delete after[path];
+    return { plan, after };
   } finally {
     rmSync(cwd, { recursive: true });
   }

@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { migrate } from './migrate.js';
+import { expect, test, vi } from 'vitest';
+import { migrate, rules } from './migrate.js';
 
 const V1 = '@modelcontextprotocol/sdk';
 const manifest = (more = {}) =>
@@ -112,4 +112,124 @@ createServer(async (req, res) => {
 }).listen(3000);
 `;
   expect(left(migrate({ 'package.json': manifest(), 'main.js': main }).plan)).toEqual([]);
+});
+
+const REGISTERS = "export const register = (host) => host.tool('close', () => ({ content: [] }));\n";
+const held = ({ held }) => held.map(({ path, because }) => `${path} < ${because}`);
+
+test('the plan names each file that stays on v1, and the file that it waits for', () => {
+  const { plan } = migrate({
+    'package.json': manifest(),
+    'main.js': `import './tasks.js';\n${SERVER}`,
+    'tasks.js': TASKS,
+  });
+  expect(held(plan)).toEqual(['main.js < tasks.js', 'tasks.js < tasks.js']);
+});
+
+test.each([
+  ['a mock in a set-up file', 'setup.js', `import { vi } from 'vitest';\nvi.mock('${V1}/server/mcp.js');\n`],
+  [
+    'an augmentation',
+    'auth.ts',
+    `export {};\ndeclare module '${V1}/server/auth/types.js' { interface AuthInfo { team: string } }\n`,
+  ],
+  ['a file that is loaded by a computed name', 'plugins/shop.js', SERVER],
+])('%s stays with the code that it acts on', (_, path, text) => {
+  const main = `${TASKS}await import('./plugins/' + process.argv[2]);\n`;
+  expect(changed(migrate({ 'package.json': manifest(), 'main.js': main, [path]: text }).plan)).toEqual([]);
+});
+
+test('a file outside the paths holds the server that it registers on, and not one that it only talks to', () => {
+  const files = { 'package.json': manifest(), 'src/main.js': SERVER };
+  const talks = `import { Client } from '${V1}/client/index.js';\nimport '../src/main.js';\nawait new Client({ name: 'a', version: '1' }).ping();\n`;
+  const registers = "import { server } from '../src/main.js';\nserver.tool('more', () => ({ content: [] }));\n";
+  expect(changed(migrate({ ...files, 'test/a.js': talks }, { paths: ['src'] }).plan)).toEqual([
+    'src/main.js',
+    'package.json',
+  ]);
+  expect(changed(migrate({ ...files, 'test/a.js': registers }, { paths: ['src'] }).plan)).toEqual([]);
+});
+
+test.each([
+  [
+    "uses v1's methods",
+    { 'node_modules/kit/package.json': '{}', 'node_modules/kit/index.js': REGISTERS.replaceAll('host', 'server') },
+    [],
+  ],
+  ['is not installed', {}, []],
+  [
+    'only keeps it',
+    { 'node_modules/kit/package.json': '{}', 'node_modules/kit/index.js': 'export const register = (it) => [it];' },
+    ['main.js', 'package.json'],
+  ],
+])('a server goes to a dependency that %s', (_, installed, expected) => {
+  const main = `import { register } from 'kit';\n${SERVER}register({ create: () => server });\n`;
+  const { plan } = migrate({
+    'package.json': manifest({ devDependencies: { kit: '1' } }),
+    'main.js': main,
+    ...installed,
+  });
+  expect(changed(plan)).toEqual(expected);
+});
+
+test('a plugin that is loaded by a computed name gets a bridge', () => {
+  const main = `${SERVER}(await import('./plugins/' + process.argv[2])).register(server);\n`;
+  const { plan, after } = migrate({ 'package.json': manifest(), 'main.js': main, 'plugins/close.js': REGISTERS });
+  expect([left(plan), after['plugins/close.js']]).toEqual([
+    ['plugins/close.js notice bridge-methods'],
+    expect.stringContaining('withV1Methods(host).tool('),
+  ]);
+  expect(changed(plan), 'the bridge is not among the plugins').toContain('v1-bridge.js');
+});
+
+test('a script with a Node shebang and no extension is migrated', () => {
+  const { plan } = migrate({
+    'package.json': manifest(),
+    'bin/shop': `#!/usr/bin/env node\n${SERVER}`,
+    'bin/notes': `#!/bin/sh\n# ${V1}\n`,
+  });
+  expect([changed(plan), left(plan)]).toEqual([['bin/shop', 'package.json'], []]);
+});
+
+test('a file with a syntax error and no SDK counts only if something can load it', () => {
+  const files = { 'package.json': manifest(), 'main.js': SERVER, 'samples/draft.js': 'helper.callTool(;\n' };
+  expect(left(migrate(files).plan)).toEqual([]);
+  expect(left(migrate({ ...files, 'load.js': 'import(process.argv[2]);\n' }).plan)).toEqual([
+    'samples/draft.js todo leftovers',
+  ]);
+});
+
+test('a rule that fails on one file keeps that file on v1, and the others move', () => {
+  const rule = rules.find(({ id }) => id === 'register-methods');
+  const { check } = rule;
+  vi.spyOn(rule, 'check').mockImplementation((file) =>
+    file.source.path === 'odd.js' ? file.missing.member : check(file),
+  );
+  const { plan } = migrate({ 'package.json': manifest(), 'main.js': SERVER, 'odd.js': SERVER });
+  vi.restoreAllMocks();
+  expect([changed(plan), left(plan)]).toEqual([['main.js', 'package.json'], ['odd.js todo register-methods']]);
+  expect(plan.findings.find(({ status }) => status === 'todo').message).toContain('a fault in mcp-migrate');
+});
+
+test('a fix whose text does not parse is never written, even with --partial', () => {
+  const rule = rules.find(({ id }) => id === 'register-methods');
+  const at = { start: SERVER.length, end: SERVER.length };
+  vi.spyOn(rule, 'check').mockReturnValue([{ at, message: 'Breaks it', fix: [{ ...at, parts: ['}'], layer: 0 }] }]);
+  const { plan } = migrate({ 'package.json': manifest(), 'main.js': SERVER }, { partial: true });
+  vi.restoreAllMocks();
+  expect([changed(plan), left(plan)]).toEqual([[], ['main.js todo leftovers']]);
+});
+
+test.each([
+  [
+    'a record that is filtered in place',
+    'let all = { a: server };\nall = Object.fromEntries(Object.entries(all).filter(Boolean));\nfor (const [, it] of Object.entries(all)) it.label.signal;\n',
+  ],
+  [
+    'mixins in both orders',
+    'const a = (B) => class extends B {};\nconst b = (B) => class extends B {};\na(b(class {}));\nnew (b(a(McpServer)))({}).tool("x", () => ({ content: [] }));\n',
+  ],
+])('the search ends in %s', (_, code) => {
+  const { plan } = migrate({ 'package.json': manifest(), 'main.js': SERVER + code });
+  expect(left(plan).filter((it) => it.includes('todo'))).toEqual([]);
 });

@@ -39,7 +39,7 @@ and get the members that they name.`,
     for (const use of contexts.uses.get(source) ?? []) {
       const { parent } = use;
       if (!ts.isExpression(use) || isWrapper(use) || !isRepeatable(use) || contexts.isAskedFor(use)) continue;
-      const keys = contexts.holds(trace.shallow(use)) ? wantedAt(file, use) : [];
+      const keys = contexts.includes(trace.shallow(use)) ? wantedAt(file, use) : [];
       if (keys.length === 0) continue;
       const mayBeAbsent = trace.shallow(use).includes(UNDEFINED);
       const isSpread = ts.isSpreadAssignment(parent);

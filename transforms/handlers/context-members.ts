@@ -65,20 +65,6 @@ function regrouped(file: FileContext, pattern: ts.ObjectBindingPattern, values: 
   };
 }
 
-function untraced({ trace, subproject }: FileContext, at: ts.Node, name: string, values: Value[]): Report[] {
-  if (!trace.expand(values).every((value) => value.kind === 'unknown' || value.kind === 'primitive')) return [];
-  if (!contextsOf(subproject).escapes) return [];
-  const member = CONTEXT_MEMBERS.get(name) as MovedMember;
-  const advice = `If it is the context of a handler, write .${member.group}${member.group === 'http' ? '?' : ''}.${member.name}.`;
-  return [
-    {
-      at,
-      message: `The owner of this .${name} cannot be traced`,
-      advice,
-    },
-  ];
-}
-
 export const contextMembers: Rule = {
   id: 'context-members',
   summary: 'Read the members of `extra` where the v2 context has them',
@@ -92,16 +78,16 @@ export const contextMembers: Rule = {
       const member = CONTEXT_MEMBERS.get(name);
       for (const access of source.accesses(name)) {
         const values = trace.shallow(access.expression);
-        if (!contextsOf(subproject).holds(values)) yield* member ? untraced(file, access, name, values) : [];
-        else if (!member) yield { at: access, ...TASKS };
+        if (!contextsOf(subproject).includes(values)) continue;
+        if (!member) yield { at: access, ...TASKS };
         else if (name !== 'requestInfo') yield { at: access, message, fix: [moved(file, access, member, values)] };
       }
       for (const { parent } of source.named(name)) {
         if (!ts.isBindingElement(parent) || !ts.isObjectBindingPattern(parent.parent) || bindingKey(parent) !== name)
           continue;
         const values = trace.declaration(parent.parent.parent);
-        if (!contextsOf(subproject).holds(values)) yield* member ? untraced(file, parent, name, values) : [];
-        else if (member) patterns.add(parent.parent);
+        if (!contextsOf(subproject).includes(values)) continue;
+        if (member) patterns.add(parent.parent);
         else yield { at: parent, ...TASKS };
       }
     }

@@ -99,11 +99,11 @@ written by hand for a handler's context follow.`,
       if (ts.isTypeElement(parent) && (ts.isTypeLiteralNode(user) || ts.isInterfaceDeclaration(user))) {
         if (contextsOf(subproject).isContextType(user)) yield { at: parent, message, fix: [regrouped(file, user)] };
       } else if (ts.isIndexedAccessTypeNode(user) && user.indexType === parent) {
-        if (contextsOf(subproject).holds(trace.type(user.objectType)))
+        if (contextsOf(subproject).includes(trace.type(user.objectType)))
           yield { at: user, message, fix: [indexed(file, user)] };
       } else if (ts.isLiteralTypeNode(parent) && ts.isTypeReferenceNode(user) && keyOf(user.typeName) === 'Pick') {
         const [owner, keys] = user.typeArguments ?? [];
-        if (owner && keys && contextsOf(subproject).holds(trace.type(owner)))
+        if (owner && keys && contextsOf(subproject).includes(trace.type(owner)))
           yield { at: user, message, fix: [picked(file, user, owner, keys)] };
       }
     }

@@ -3,7 +3,7 @@
 import { ts } from 'ts-morph';
 import type { Subproject } from '../../src/rule/subproject.js';
 import { CONTEXT_MEMBERS } from '../../src/sdk/protocol.js';
-import { isCast, isFunction, isInvocation, keyOf, parametersOf, unwrap } from '../../src/syntax/nodes.js';
+import { isCast, isFunction, keyOf, parametersOf } from '../../src/syntax/nodes.js';
 import { referencesTo } from '../../src/syntax/scope.js';
 import { isTestPath, type Source, sourceOf } from '../../src/syntax/source.js';
 import {
@@ -42,7 +42,6 @@ export class Contexts {
   private readonly reached: Set<ts.Node>;
   private readonly trace: Tracer;
   private readonly verdicts = new Map<ts.Node, boolean>();
-  private isLost?: boolean;
 
   constructor({ siblings, trace }: Subproject) {
     this.trace = trace;
@@ -79,7 +78,7 @@ export class Contexts {
   }
 
   /** A value that has gone through a type of its own, such as `{ signal: AbortSignal }`, was given that shape on the way. */
-  holds(shallow: Value[]): boolean {
+  includes(shallow: Value[]): boolean {
     if (findSdk(shallow, CONTEXT)) return true;
     const own = structuralTypes(shallow);
     if (own.length > 0) return own.some((type) => this.types.has(type));
@@ -143,23 +142,6 @@ export class Contexts {
         (it) => ts.isSpreadAssignment(it) || CONTEXT_MEMBERS.get(keyOf(it.name) ?? '')?.group === 'mcpReq',
       );
     return nodesOf(this.trace.expand(shallow), ts.isObjectLiteralExpression).some(isBare);
-  }
-
-  /** Whether a context is given to a function that cannot be traced or is of another package, and so may turn up anywhere. */
-  get escapes(): boolean {
-    this.isLost ??= [...this.uses.values()].flat().some((use) => {
-      const { parent } = use;
-      if (!isInvocation(parent) || parent.expression === use || this.isAskedFor(use)) return false;
-      return this.trace
-        .values(unwrap(parent.expression))
-        .every(
-          (callee) =>
-            callee.kind === 'unknown' ||
-            callee.kind === 'primitive' ||
-            (callee.kind === 'external' && callee.module !== 'global'),
-        );
-    });
-    return this.isLost;
   }
 }
 

@@ -4,31 +4,42 @@ import type { Subproject } from '../../src/rule/subproject.js';
 import { METHODS } from '../../src/sdk/protocol.js';
 import { stringOf } from '../../src/syntax/nodes.js';
 import { type Source, sourceOf } from '../../src/syntax/source.js';
-import { PEER, sdkCalls, type Tracer, type Value } from '../../src/trace/index.js';
+import { findSdk, isKnown, PEER, sdkCalls, type Tracer, type Value } from '../../src/trace/index.js';
 
 export interface Handler {
   call: ts.CallExpression;
   values: Value[];
   /** Which parameter is the context. */
   contextIndex: number;
+  v1: boolean;
 }
 
 const REGISTERING = ['tool', 'prompt', 'resource', 'registerTool', 'registerPrompt', 'registerResource'];
 
 export function requestHandlersIn(trace: Tracer, source: Source): Handler[] {
-  return sdkCalls(trace, source, 'setRequestHandler', PEER).flatMap(({ call }) => {
+  const traced = sdkCalls(trace, source, 'setRequestHandler', PEER);
+  // Whatever takes one of v1's request schemas under this name is the SDK's method, or passes the handler on to it.
+  const bySchema = source.methodCalls('setRequestHandler').flatMap((call) => {
+    const [schema] = call.arguments;
+    const isV1 =
+      schema &&
+      !traced.some((it) => it.call === call) &&
+      findSdk(trace.shallow(schema), /^typeof \w+RequestSchema$/)?.v1;
+    return isV1 && !isKnown(trace.values(call.expression)) ? { call, v1: true } : [];
+  });
+  return [...traced, ...bySchema].flatMap(({ call, v1 }) => {
     const handler = call.arguments.length > 1 ? call.arguments.at(-1) : undefined;
-    return handler ? { call, values: trace.shallow(handler), contextIndex: 1 } : [];
+    return handler ? { call, values: trace.shallow(handler), contextIndex: 1, v1 } : [];
   });
 }
 
 export function handlersOf({ sources, trace }: Subproject): Handler[] {
   return sources.flatMap((source) => {
     const registered = REGISTERING.flatMap((method) => sdkCalls(trace, source, method, 'McpServer')).flatMap(
-      ({ call }) => {
+      ({ call, v1 }) => {
         const registration = trace.registration(call);
         const values = registration?.arguments.at(-1)?.values;
-        return values ? { call, values, contextIndex: registration?.contextIndex ?? 1 } : [];
+        return values ? { call, values, contextIndex: registration?.contextIndex ?? 1, v1 } : [];
       },
     );
     return [...registered, ...requestHandlersIn(trace, source)];

@@ -103,7 +103,7 @@ Where the headers are used as an object, a small function makes that object.`,
         (parent.propertyName ?? parent.name) !== name
       )
         continue;
-      if (!contextsOf(subproject).holds(trace.declaration(parent.parent.parent))) continue;
+      if (!contextsOf(subproject).includes(trace.declaration(parent.parent.parent))) continue;
       if (ts.isIdentifier(parent.name) && !parent.initializer) {
         const fix = referencesTo(parent).map((reference) =>
           ts.isShorthandPropertyAssignment(reference.parent)
@@ -120,7 +120,7 @@ Where the headers are used as an object, a small function makes that object.`,
         };
     }
     for (const access of source.accesses('requestInfo')) {
-      if (!contextsOf(subproject).holds(trace.shallow(access.expression))) continue;
+      if (!contextsOf(subproject).includes(trace.shallow(access.expression))) continue;
       if (assignedTo(access)) {
         yield {
           at: access,

@@ -90,6 +90,15 @@ function raiseZod(
   }
 }
 
+/** It goes with the adapter for zod 3, unless the project's own code has a use for it. */
+function dropAdapterDependency(changes: EntryChanges, subproject: Subproject): void {
+  const { pkg, documents } = subproject;
+  const name = 'zod-to-json-schema';
+  if (!subproject.fact(zodPlan).dropsAdapter) return;
+  if (documents.some(({ path, text }) => text.includes(name) && !/(^|\/)zod3-adapter[^/]*$/.test(path))) return;
+  for (const section of pkg.sectionsWith(name)) changes.set(pkg.manifestPath, [section], name);
+}
+
 function removeV1(changes: EntryChanges, { pkg, project }: Subproject, migrated: MigratedProject): void {
   for (const section of pkg.sectionsWith(V1)) {
     changes.set(pkg.manifestPath, [section], V1);
@@ -128,6 +137,7 @@ imports it and no dependency has it as a peer.`,
       }
       for (const [name, use] of used) declare(changes, subproject, name, use);
       raiseZod(changes, subproject, migrated, changes.has(subproject.pkg.manifestPath, 'zod'));
+      dropAdapterDependency(changes, subproject);
       if (dropsV1(migrated, subproject.pkg)) removeV1(changes, subproject, migrated);
     }
     for (const change of changes.edits(V1)) yield { ...change, message: 'The dependencies change with the imports' };

@@ -2,7 +2,8 @@ import { ts } from 'ts-morph';
 import { type Edit, replace } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
-import { type Access, accessOn, assignedTo, callOf, methodName } from '../../src/syntax/nodes.js';
+import { type Access, assignedTo, callOf } from '../../src/syntax/nodes.js';
+import { callsOfBound, openRegistrations } from '../bridges/open-registrations.js';
 import { argumentEdit } from './config-object.js';
 import { ownerOfMethod, REGISTER_METHODS } from './servers.js';
 
@@ -20,7 +21,7 @@ function convert(file: FileContext, access: Access | undefined, name: string, ca
   const roles = registration?.roles;
   if (!registration || !roles) {
     const advice = `Write ${method}(name, ${name === 'resource' ? 'uri, config' : '{ description, … }'}, handler), which v1 has too, and run again.`;
-    return { at, message: `What the arguments of .${name}() are cannot be told`, advice, blocks: true };
+    return { at, message: `The source does not show which form of .${name}() this is`, advice, blocks: true };
   }
   const edits = (wraps: boolean): Edit[] =>
     [
@@ -36,43 +37,31 @@ function convert(file: FileContext, access: Access | undefined, name: string, ca
   };
 }
 
-/** The calls of `server.tool.bind(server)`, if it is only ever called. */
-function callsOfBound({ trace, source }: FileContext, access: Access): ts.CallExpression[] | undefined {
-  const bind = callOf(accessOn(access) ?? access);
-  if (!bind || methodName(bind) !== 'bind' || bind.arguments.length !== 1 || !ts.isVariableDeclaration(bind.parent))
-    return undefined;
-  const calls = trace
-    .uses(bind)
-    .filter((use) => use !== bind)
-    .map(callOf);
-  return calls.length > 0 && calls.every((call) => call?.getSourceFile() === source.tree)
-    ? (calls as ts.CallExpression[])
-    : undefined;
-}
-
 export const registerMethods: Rule = {
   id: 'register-methods',
   summary: 'Replace `.tool()`, `.prompt()` and `.resource()` with `registerTool()` and its siblings',
   details: `v1 picks an overload from the values that it is given, so each argument is traced to find out what it is. A call is
-rewritten only where its receiver is traced to an \`McpServer\`. One whose receiver cannot be traced is reported.`,
+rewritten only where its receiver is traced to an \`McpServer\`. Any other that may be one goes through a [bridge](#bridge-methods).`,
   trigger: /\.(tool|prompt|resource)\s*(\?\.|!)?[(<]|\.tool\b|\[['"](tool|prompt|resource)['"]\]/,
   after: ['wrapped-methods'],
   *check(file): Iterable<Report> {
+    const bridged = file.subproject.fact(openRegistrations).get(file.source);
     for (const [name, method] of Object.entries(REGISTER_METHODS)) {
       for (const access of file.source.accesses(name)) {
+        if (bridged?.has(access)) continue;
         const call = callOf(access);
         if (!call && ts.isPropertyAccessExpression(access) && file.isDropped(access.name)) continue;
         // `.prompt` and `.resource` are common as data, and searching for each would be slow.
         if (!call && name !== 'tool' && !file.isTest && !file.trace.shallow(access).some((it) => it.kind === 'sdk'))
           continue;
-        const owner = ownerOfMethod(file, access);
-        if (owner === 'other') continue;
-        const bound = call ? undefined : callsOfBound(file, access);
+        const owner = ownerOfMethod(file.subproject, access);
+        if (owner === 'other' || (owner === 'untraced' && call)) continue;
+        const bound = call ? undefined : callsOfBound(file.trace, access);
         if (owner === 'untraced') {
           const advice = `If it is an McpServer, give it that type and run again, or write ${method}().`;
           yield {
             at: access,
-            message: `The receiver of this .${name}() cannot be traced`,
+            message: `This .${name} may belong to an McpServer, but where its owner comes from cannot be traced`,
             advice,
           };
         } else if (owner === 'mixed') {

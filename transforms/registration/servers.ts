@@ -1,8 +1,9 @@
 // Whether a `.tool`, `.prompt` or `.resource` belongs to an McpServer.
 
 import { ts } from 'ts-morph';
-import type { FileContext } from '../../src/rule/file-context.js';
-import { type Access, accessedName, accessOn, callOf, isFunction, keyOf } from '../../src/syntax/nodes.js';
+import type { Subproject } from '../../src/rule/subproject.js';
+import { type Access, accessedName, accessOn, callOf, isFunction, keyOf, methodName } from '../../src/syntax/nodes.js';
+import { sourceOf } from '../../src/syntax/source.js';
 import {
   asSdk,
   declaredMembers,
@@ -15,6 +16,7 @@ import {
   type Value,
 } from '../../src/trace/index.js';
 import { closure } from '../../src/workspace/import-graph.js';
+import { serverEscapes } from '../bridges/server-flows.js';
 
 export const REGISTER_METHODS: Record<string, string> = {
   tool: 'registerTool',
@@ -53,7 +55,8 @@ function wasGivenServer(trace: Tracer, { call }: ExternalValue): boolean {
   return given.some((argument) => trace.values(argument).some((value) => isServerValue(trace, value)));
 }
 
-export function ownerOfMethod({ trace, subproject }: FileContext, access: Access): Owner {
+export function ownerOfMethod(subproject: Subproject, access: Access): Owner {
+  const { trace } = subproject;
   const name = accessedName(access) ?? '';
   const path = `McpServer.${name}`;
   const direct = trace.shallow(access).filter((value) => value !== UNDEFINED);
@@ -70,6 +73,9 @@ export function ownerOfMethod({ trace, subproject }: FileContext, access: Access
   }
   const call = callOf(access);
   const isUnknown = receivers.every(({ kind }) => kind === 'unknown');
+  const indirect = callOf(accessOn(access) ?? access);
+  if (!call && isUnknown && name === 'tool' && indirect && /^(call|apply|bind)$/.test(methodName(indirect) ?? ''))
+    return 'untraced';
   if (!call)
     return isUnknown && MOCK_MEMBER.test(accessedName(accessOn(access) ?? access) ?? '') ? 'untraced' : 'other';
   if (!isV1Shaped(trace, call)) return 'other';
@@ -81,6 +87,11 @@ export function ownerOfMethod({ trace, subproject }: FileContext, access: Access
     return value.kind !== 'unknown' && value.kind !== 'caught';
   };
   if (receivers.length > 0 && receivers.every(isKnown)) return 'other';
+  // A type of the project's own that has the method is no proof: a server fits it, and may come by a way that we cannot see.
+  if (receivers.some((value) => value.kind === 'declared' && isKnown(value)))
+    return subproject.sharedFact(serverEscapes).some(({ isDoubt }) => !isDoubt) ? 'untraced' : 'other';
+  // The compiler knows no more than we do of a value that has no written type anywhere.
+  if (!sourceOf(access).isTypeScript && !receivers.some(({ kind }) => kind === 'external')) return 'untraced';
   const verdict = subproject.trace.checker.isMcpServer(access.expression);
   return verdict === undefined ? 'untraced' : verdict ? 'server' : 'other';
 }

@@ -5,7 +5,8 @@ import type { Report, Rule } from '../../src/rule/rule.js';
 import type { Subproject } from '../../src/rule/subproject.js';
 import { descendants, keyOf, methodName, propertyValue } from '../../src/syntax/nodes.js';
 import { kindsOf } from '../../src/trace/index.js';
-import { slotsOf, zodPlan } from '../zod/decision.js';
+import { zodPlan } from '../zod/decision.js';
+import { schemaPlacesOf } from '../zod/schema-places.js';
 import { type ExpectedCall, expectedCalls } from './expected-calls.js';
 import { type Place, placesOf, v2Place } from './recorded-arguments.js';
 
@@ -15,10 +16,12 @@ const MATCHES_ANY_OBJECT = /^expect\.(anything\(\)|any\(Object\))$/;
 
 /** The keys of a config under which the project passed a raw shape, which now has the adapter around it. */
 function wrappedKeys(subproject: Subproject): string[] {
-  const slots = subproject.fact(slotsOf).filter(({ call, v1 }) => v1 && /^register/.test(methodName(call) ?? ''));
+  const slots = subproject
+    .fact(schemaPlacesOf)
+    .filter(({ call, v1 }) => v1 && /^register/.test(methodName(call) ?? ''));
   if (subproject.fact(zodPlan).decision?.action !== 'adapt') return [];
   return slots
-    .filter((slot) => !slot.isDistant && [...kindsOf(subproject.trace, slot.values)].join() === 'shape')
+    .filter((place) => !place.isDistant && [...kindsOf(subproject.trace, place.values)].join() === 'shape')
     .map(({ key }) => key);
 }
 

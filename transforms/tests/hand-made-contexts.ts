@@ -50,7 +50,7 @@ function readsMcpReq({ siblings, trace }: Subproject): boolean {
               : ts.isPropertyAccessExpression(parent)
                 ? trace.shallow(parent.expression)
                 : [];
-            return contextsOf(subproject).holds(values);
+            return contextsOf(subproject).includes(values);
           }),
     ),
   );
@@ -111,7 +111,7 @@ function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report
   );
   const spreads = literal.properties
     .filter(ts.isSpreadAssignment)
-    .filter((it) => contextsOf(subproject).holds(trace.shallow(it.expression)));
+    .filter((it) => contextsOf(subproject).includes(trace.shallow(it.expression)));
   const fix: Edit[] = [];
   const rows: Row[] = [];
   for (const node of literal.properties) {

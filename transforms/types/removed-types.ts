@@ -1,8 +1,10 @@
 import { ts } from 'ts-morph';
-import { type Part, remove, replace } from '../../src/edit/edits.js';
+import { type Edit, type Part, remove, replace } from '../../src/edit/edits.js';
+import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import { typeArgumentsSpan, typeUses } from '../../src/rule/type-uses.js';
-import { isAccess } from '../../src/syntax/nodes.js';
+import { contains, isAccess } from '../../src/syntax/nodes.js';
+import { sourceOf } from '../../src/syntax/source.js';
 import { HEADERS_TYPE, REQUEST_INFO_TYPE } from '../handlers/request-info.js';
 import { flavourOf } from '../zod/wrap.js';
 
@@ -18,6 +20,19 @@ const SPELLED_OUT: Record<string, Spelling> = {
   SchemaInput: (z, schema) => [`${z()}.input<`, schema, '>'],
   ShapeOutput: (z, shape) => [`${z()}.output<${z()}.ZodObject<`, shape, '>>'],
 };
+
+const DEFAULT_ARGUMENTS = ['Request', 'Notification', 'Result'];
+
+/** What `Server<infer R>` inferred is always the protocol's own type now. */
+function inferredAway({ imports }: FileContext, { typeArguments, parent }: ts.NodeWithTypeArguments): Edit[] {
+  const branch = ts.findAncestor(parent, ts.isConditionalTypeNode)?.trueType;
+  return (typeArguments ?? []).flatMap((argument, index) => {
+    const names =
+      branch && ts.isInferTypeNode(argument) ? sourceOf(branch).named(argument.typeParameter.name.text) : [];
+    const uses = names.filter((name) => branch && contains(branch, name) && ts.isTypeReferenceNode(name.parent));
+    return uses.map((use) => replace(use, imports.type(DEFAULT_ARGUMENTS[index] ?? 'Result')));
+  });
+}
 
 export const removedTypes: Rule = {
   id: 'removed-types',
@@ -41,7 +56,8 @@ export const removedTypes: Rule = {
     for (const name of ['Server', 'Client']) {
       const message = `${name} takes no type arguments in v2`;
       for (const use of typeUses(file, name))
-        if (use.node.typeArguments) yield { at: use.node, message, fix: [remove(typeArgumentsSpan(use))] };
+        if (use.node.typeArguments)
+          yield { at: use.node, message, fix: [remove(typeArgumentsSpan(use)), ...inferredAway(file, use.node)] };
       for (const identifier of source.named(name)) {
         const { parent } = isAccess(identifier.parent) ? identifier.parent : identifier;
         if (!ts.isNewExpression(parent) || !parent.typeArguments || !trace.sdk(parent.expression, `typeof ${name}`))

@@ -12,8 +12,6 @@ import { type Audit, auditZod, type Obstacle } from './audit.js';
 import { type SchemaPlace, schemaPlacesOf, validatesWithZod, zodModulesOf } from './schema-places.js';
 import { componentsWithZod, dependenciesOnZod3, isZodSpecifier, zodSpecifiers } from './surroundings.js';
 
-export { schemaPlacesOf as slotsOf };
-
 export interface ZodPlan {
   /** Absent where the package has nothing to do with zod. */
   decision?: ZodDecision;

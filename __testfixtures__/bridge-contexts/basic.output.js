@@ -1,0 +1,6 @@
+import { EventEmitter } from 'node:events';
+import { McpServer } from '@modelcontextprotocol/server';
+import { withV1Members } from './v1-context.js';
+
+const bus = new EventEmitter().on('call', (call) => console.error(call.requestId));
+new McpServer({ name: 'shop', version: '1.0.0' }).registerTool('open', {}, (extra) => bus.emit('call', withV1Members(extra)));

@@ -1,0 +1,5 @@
+<script setup>
+import { client } from './client.js';
+
+const total = () => client.callTool({ name: 'total' }, undefined, { timeout: 500 });
+</script>

@@ -1,7 +1,0 @@
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-
-export const server = new McpServer({ name: 'shop', version: '1.0.0' });
-
-export function install(host) {
-  host.tool('price', async () => ({ content: [] }));
-}
