@@ -1,7 +1,7 @@
 // Turns what is to happen to the statements of one block into edits that keep its comments and blank lines in order.
 import { ts } from 'ts-morph';
 import { sourceOf } from '../syntax/source.js';
-import { itemsOf, nodesIn } from '../syntax/statements.js';
+import { itemsOf } from '../syntax/statements.js';
 import { type Edit, type Part, type Quote, replace, type Span, spanOf } from './edits.js';
 import type { Layout } from './layout.js';
 
@@ -52,33 +52,6 @@ export function quoteAt(place: ts.Node | Span, indent: string, layout: Layout): 
 export function followsBlankLine(item: ts.Node, layout: Layout): boolean {
   const { text } = sourceOf(item);
   return BLANK_LINE.test(/\s*$/.exec(text.slice(item.pos, chunkOf(item, layout).start))?.[0] ?? '');
-}
-
-/** The comments inside a statement that goes, apart from those that go along with what moves or stays of it. */
-export function commentsLeftBy(item: ts.Node, { actions }: Changes, layout: Layout): Span[] {
-  const action = actions.get(item);
-  if (action?.kind !== 'drop' && action?.kind !== 'unwrap') return [];
-  const { text } = sourceOf(item);
-  const nodes = nodesIn(item);
-  const staying = [
-    ...nodes.filter((it) => actions.get(it)?.kind === 'move').map((it) => chunkOf(it, layout)),
-    ...(action.kind === 'unwrap' ? action.kept : []).map((it) => ({
-      start: ts.isBlock(it.parent)
-        ? (ts.getTrailingCommentRanges(text, it.pos)?.at(-1)?.end ?? it.pos)
-        : chunkOf(it, layout).start,
-      end: chunkOf(it, layout).end,
-    })),
-  ];
-  const ranges = nodes
-    .flatMap(({ pos, end }) => [pos, end])
-    .flatMap((at) => [
-      ...(ts.getLeadingCommentRanges(text, at) ?? []),
-      ...(ts.getTrailingCommentRanges(text, at) ?? []),
-    ]);
-  return [...new Map(ranges.map(({ pos, end }) => [pos, { start: pos, end }])).values()]
-    .filter(({ start }) => item.getStart() < start && start < item.end)
-    .filter(({ start }) => !staying.some((span) => span.start <= start && start < span.end))
-    .sort((a, b) => a.start - b.start);
 }
 
 /** The lines that take the place of a run of statements. */
@@ -138,7 +111,6 @@ class Lines {
     else if (action.kind !== 'move') {
       this.wantsBlank ||= action.kind === 'swap' && action.standsApart === true;
       this.keep({ start: chunk.start, end: item.getStart() }, text);
-      for (const comment of commentsLeftBy(item, changes, layout)) this.keep(comment, text);
       this.keep({ start: item.end, end: chunk.end }, text);
       if (action.kind === 'swap') {
         this.add(action.code(indent));

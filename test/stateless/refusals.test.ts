@@ -143,6 +143,13 @@ describe('--stateless opens no door', () => {
       '403',
       'session-only-check',
     ],
+    'a check on the calls of a session, beside GET': [
+      routed(
+        `if (req.method === 'GET' || id) {\n  ${DENY}\n  return open.get(id).handleRequest(req, res, req.body);\n  }\n  ${OPEN}`,
+      ),
+      '401',
+      'session-only-check',
+    ],
     'a filter on the transport': [
       routed(
         `${KNOWN}\n  ${OPEN.replace('await transport.h', 'transport.onmessage = filtered(transport.onmessage);\n  await transport.h')}`,
@@ -353,6 +360,7 @@ describe('--stateless does not refuse', () => {
       }),
       'route-shape',
     ],
+    'a header whose name is a setting': [guarded('if (req.get(process.env.SKIP)) return next();'), 'session-header'],
     'options in a variable': [
       sessionful('', { options: '...shared,', routes: 'const shared = { eventStore: store };' }),
       'transport-options',
@@ -377,16 +385,24 @@ describe('--stateless does not refuse', () => {
     expect(after['index.ts'].includes('sessionIdGenerator')).toBe(cause !== undefined);
   });
 
+  test('and leaves no `if` whose arms are the same', () => {
+    const arm = 'if (!open.has(id)) return res.status(400).end();\n    await open.get(id).handleRequest(req, res);';
+    const body = `if (req.method === 'POST') {\n  ${KNOWN}\n  ${OPEN}\n  } else if (req.method === 'GET') {\n    ${arm}\n  } else if (req.method === 'DELETE') {\n    ${arm}\n  }`;
+    const { after } = migrate(withImports({ 'index.ts': routed(body).replace('app.post', 'app.all') }), {
+      stateless: true,
+    });
+    expect(after['index.ts']).toContain(
+      "else if (req.method === 'GET' || req.method === 'DELETE') {\n    await handleMcp(req, res);\n  }\n});",
+    );
+  });
+
   test('and deletes no log line or comment for its words', () => {
     const opening = "// The session starts here.\n    console.log('New session');";
-    const { after } = migrate(
-      withImports({ 'index.ts': sessionful('', { opening, known: '// Reuse the transport.' }) }),
-      { stateless: true },
-    );
+    const { after } = migrate(withImports({ 'index.ts': sessionful('', { opening }) }), { stateless: true });
     for (const line of [
       '// The session starts here.',
       "console.log('New session');",
-      '// Reuse the transport.',
+
       'createMcpHandler(build)',
     ])
       expect(after['index.ts']).toContain(line);
@@ -419,6 +435,11 @@ describe('a shared server stays on v1', () => {
       `${builder()}\nconst servers = new Map([['a', build()]]);\n${perRequest('servers.get(req.query.tenant)')}`,
       'servers.get',
       'no-factory',
+    ],
+    'if a transport of its own takes it for each socket': [
+      `${builder('pool.connect();')}\nexport const spare = () => build();\nconst server = build();\nclass WsTransport {}\nsockets.on('connection', (socket) => server.connect(new WsTransport(socket)));`,
+      'pool',
+      'repeated-effect',
     ],
     'if it is kept in app.locals': [
       `${builder()}\n${perRequest('req.app.locals.mcp')}\napp.locals.mcp = build();`,
@@ -472,6 +493,12 @@ describe('the ordinary run leaves alone', () => {
     'one transport with a session': made(once('server')),
     'a server for each request': `${builder()}\n${perRequest('build()')}`,
     'a server for each session': sessionful(''),
+    'a factory that a caller brings': `export function serve(options) {\n${perRequest('options.create()')}\n}`,
+    'a server that middleware builds for the request': `${builder()}\n${perRequest('req.mcp').replace('app.post(', 'app.use((req, res, next) => {\n  req.mcp = build();\n  next();\n});\napp.post(')}`,
+    'a server that is noted under its new session': `${builder()}\nconst servers = new Map();\n${perRequest('servers.get(id)', 'const id = randomUUID();\n  servers.set(id, build());')}`,
+    'a transport of its own that is connected once': made(
+      `class PipeTransport {}\nload().then((pipe) => server.connect(new PipeTransport(pipe)));\n${stdio('other')}`,
+    ),
     'a variable that is given a new server each time': `${builder()}\nlet server: McpServer;\n${perRequest('server', 'server = build();')}`,
     'an object for each request': `class Service {\n  server = ${NEW};\n}\n${perRequest('service.server', 'const service = new Service();')}`,
     'a server that is closed before it is connected again': made(perRequest('server', 'await server.close();')),

@@ -100,14 +100,20 @@ export function headerChecks(subproject: Subproject, code: RequestCode, isHarmle
 
 /** Headers that are read by a name that is only known at run time. One of them may be the session's. */
 export function computedHeaderReads({ trace }: Subproject, code: RequestCode): Refusal[] {
+  const nameReadBy = (node: ts.Node): ts.Node | undefined => {
+    if (ts.isElementAccessExpression(node))
+      return accessedName(node.expression) === 'headers' && !isWritten(node) ? node.argumentExpression : undefined;
+    const owner =
+      ts.isCallExpression(node) &&
+      node.arguments.length === 1 &&
+      /^(get|has|header)$/.test(calleeName(node)) &&
+      receiverOf(node);
+    return owner && (accessedName(owner) === 'headers' || isFromFramework(trace, owner))
+      ? (node as ts.CallExpression).arguments[0]
+      : undefined;
+  };
   return [...new Set(code.functions.flatMap(nodesIn))]
-    .filter(
-      (it) =>
-        ts.isElementAccessExpression(it) &&
-        accessedName(it.expression) === 'headers' &&
-        !isWritten(it) &&
-        !stringsOf(trace, it.argumentExpression),
-    )
+    .filter((it) => nameReadBy(it) && !stringsOf(trace, nameReadBy(it) as ts.Node))
     .map((at) => new Refusal(at, 'session-header', 'This reads a header whose name cannot be told'));
 }
 

@@ -66,7 +66,8 @@ export function adaptationFor(trace: Tracer, uses: FeatureUse[], link: Link, bui
     return [new Refusal(at, 'close-hook', 'This runs when the client leaves, and would run after each request')];
   });
   const adapters: (GeneratedName | false)[] = [
-    link === 'stdio' && has('clientInfo') && 'withClientInfo',
+    // Over HTTP the SDK fills it in, but not with the defaults that a test before a question may count on.
+    has('clientInfo') && (link === 'stdio' || has('question')) && 'withClientInfo',
     link !== 'requests' && has('log') && 'withLogging',
     has('question') && 'withQuestions',
   ];

@@ -10,7 +10,6 @@ import {
   isRepeatable,
   methodName,
   parametersOf,
-  receiverOf,
 } from '../../../src/syntax/nodes.js';
 import { isReference } from '../../../src/syntax/scope.js';
 import { sourceOf } from '../../../src/syntax/source.js';
@@ -23,18 +22,19 @@ import {
   nodesIn,
   statementsOf,
   targetOf,
-  withAwait,
   withoutAwait,
 } from '../../../src/syntax/statements.js';
-import { guardsAt, nodesOf, type Tracer } from '../../../src/trace/index.js';
-import { isLog, onlyLogs } from '../audit/logs.js';
+import { guardsAt, type Tracer } from '../../../src/trace/index.js';
+import { onlyLogs } from '../audit/logs.js';
 import { isInTest, isSessionless, requestScopeOf } from '../find/connections.js';
 import type { Served } from '../find/supply-chain.js';
 import { callsOf, declaredVariable, namesDeclaredBy, variableOf } from '../find/variables.js';
 import { freeNamesOf } from '../rewrite/declare.js';
 import { Refusal } from '../rewrite/refusal.js';
 import { isNeverPost } from '../sessions/session-branches.js';
+import { checkBeside } from './known-sessions.js';
 import { forNewcomer } from './newcomer.js';
+import { helperOf, serves, servingCallsIn } from './serving-calls.js';
 import { SessionData } from './session-data.js';
 
 export interface Step {
@@ -56,11 +56,12 @@ export class OpeningPath {
   serving?: ts.CallExpression;
   /** For the parameters of the helpers on the way, what they are given. */
   readonly given = new Map<ts.Node, ts.Expression>();
-  private readonly trace: Tracer;
+  readonly trace: Tracer;
   /** The making of the transport, and each call on the way from the route to it. */
   private readonly links: ts.Node[];
   private readonly besides: (readonly ts.Node[])[] = [];
-  private readonly region: ts.Node[] = [];
+  /** The code that a request of 2026-07-28 does not get to, unless it is a step. */
+  readonly region: ts.Node[] = [];
   /** What keeps a request of 2026-07-28 from taking this way. */
   readonly refusals: Refusal[] = [];
   private isOpeningOnly = false;
@@ -90,7 +91,7 @@ export class OpeningPath {
         new Refusal(origin, 'session-id', 'The server is built with its session at hand, and 2026-07-28 has none'),
       );
     if (!this.serving) this.refusals.push(new Refusal(served.creation, 'route-shape', UNTOLD));
-    else for (const statements of this.besides) this.checkBeside(statements);
+    else for (const statements of this.besides) checkBeside(this, statements);
   }
 
   get host(): FunctionNode {
@@ -201,31 +202,6 @@ export class OpeningPath {
     );
   }
 
-  /** The function of the project that a statement does nothing but call, and perhaps keep or return the result of. */
-  private helperOf(statement: ts.Node): { call: ts.CallExpression; fn: FunctionNode } | undefined {
-    const call = nodesIn(statement).find(ts.isCallExpression);
-    const [fn, another] = call ? nodesOf(this.trace.values(call.expression), isFunction) : [];
-    const outer = call && withAwait(call).parent;
-    const isAlone = outer === statement || outer?.parent === statement || outer?.parent.parent === statement;
-    return call && fn && !another && isAlone && !ts.isIfStatement(statement) ? { call, fn } : undefined;
-  }
-
-  private servingCallsIn(root: ts.Node): ts.CallExpression[] {
-    return nodesIn(root)
-      .filter(ts.isCallExpression)
-      .filter((it) => methodName(it) === 'handleRequest' && this.data.isIn(receiverOf(it) as ts.Node));
-  }
-
-  private serves(root: ts.Node, depth = 0): boolean {
-    return nodesIn(root).some(
-      (it) =>
-        ts.isCallExpression(it) &&
-        (methodName(it) === 'handleRequest' ||
-          (depth < 2 &&
-            nodesOf(this.trace.values(it.expression), isFunction).some((fn) => this.serves(fn, depth + 1)))),
-    );
-  }
-
   /** Walks from a statement to the end of its function. */
   private walkOn(start: ts.Node): void {
     const fn = enclosingFunction(start);
@@ -243,7 +219,7 @@ export class OpeningPath {
   private walk(statements: readonly ts.Node[], isHelper = false): boolean {
     for (const statement of statements) {
       if (ts.isBreakStatement(statement)) return false;
-      if (isHelper && ts.isReturnStatement(statement) && !this.serves(statement)) return true;
+      if (isHelper && ts.isReturnStatement(statement) && !serves(this.trace, statement)) return true;
       if (this.take(statement, isHelper) || exits(statement)) return true;
     }
     return false;
@@ -269,7 +245,7 @@ export class OpeningPath {
 
   private take(statement: ts.Node, isHelper: boolean): boolean {
     const { data, served } = this;
-    const isOnTheWay = this.leadsOn(statement) || (!this.serving && this.serves(statement));
+    const isOnTheWay = this.leadsOn(statement) || (!this.serving && serves(this.trace, statement));
     if (onlyLogs(this.trace, statement)) return false;
     if (ts.isBlock(statement)) return this.walk(statement.statements, isHelper);
     if (ts.isTryStatement(statement) && (isOnTheWay || data.isIn(statement.tryBlock))) {
@@ -282,14 +258,14 @@ export class OpeningPath {
     }
     if (ts.isIfStatement(statement) && (isOnTheWay || data.isIn(statement)))
       return this.takeBranch(statement, isHelper);
-    const helper = isOnTheWay ? this.helperOf(statement) : undefined;
+    const helper = isOnTheWay ? helperOf(this.trace, statement) : undefined;
     if (
       helper &&
       !contains(statement, served.call) &&
-      (this.links.includes(helper.call) || this.servingCallsIn(statement).length === 0)
+      (this.links.includes(helper.call) || servingCallsIn(this.data, statement).length === 0)
     )
       return this.enter(helper.call, helper.fn);
-    const [serving] = this.serving ? [] : this.servingCallsIn(statement);
+    const [serving] = this.serving ? [] : servingCallsIn(this.data, statement);
     if (
       serving &&
       !this.leadsOn(statement) &&
@@ -344,7 +320,7 @@ export class OpeningPath {
     const arms = [branch.thenStatement, branch.elseStatement].filter((it) => it !== undefined);
     const chosen =
       arms.find((it) => this.leadsOn(it)) ??
-      (isMade && !this.serving ? arms.find((it) => this.serves(it) && !isNeverPost(this.trace, it)) : undefined);
+      (isMade && !this.serving ? arms.find((it) => serves(this.trace, it) && !isNeverPost(this.trace, it)) : undefined);
     if (!chosen && (data.isKeptBy(branch) || arms.every((it) => isNeverPost(this.trace, it)))) return false;
     if (!data.decides(branch.expression)) {
       const message = data.isIn(branch.expression)
@@ -368,64 +344,11 @@ export class OpeningPath {
         ),
       );
     this.besides.push(...others.map(statementsOf));
-    const wasOpeningOnly = this.isOpeningOnly || others.some((it) => this.serves(it) && !isNeverPost(this.trace, it));
+    const wasOpeningOnly =
+      this.isOpeningOnly || others.some((it) => serves(this.trace, it) && !isNeverPost(this.trace, it));
     this.isOpeningOnly = true;
     const hasLeft = this.walk(statementsOf(chosen), isHelper);
     this.isOpeningOnly = wasOpeningOnly;
     return hasLeft;
-  }
-
-  /** The requests of an open session may have to pass nothing that a request of 2026-07-28 would not. */
-  private checkBeside(statements: readonly ts.Node[], depth = 0): void {
-    const { data, trace } = this;
-    const [first] = statements;
-    if (!first || isNeverPost(trace, first)) return;
-    const isRejection = !statements.some((it) => this.serves(it));
-    const endsRoute = ancestorsOf(first).every(
-      (it) => !contains(this.host, it) || !itemsOf(it.parent)?.some((next) => next.pos >= it.end && this.serves(next)),
-    );
-    if (isRejection && depth === 0 && (statements.some(exits) || (endsRoute && !statements.some(ts.isIfStatement))))
-      return;
-    const own = new Set(this.steps.map(({ statement }) => statement.getText()));
-    for (const statement of statements) {
-      const [serving] =
-        ts.isIfStatement(statement) || ts.isTryStatement(statement) ? [] : this.servingCallsIn(statement);
-      const helper = !serving && depth < 3 && this.serves(statement) ? this.helperOf(statement) : undefined;
-      if (own.has(statement.getText()) || data.isKeptBy(statement)) continue;
-      if (ts.isReturnStatement(statement) && (!statement.expression || isRepeatable(statement.expression))) continue;
-      if (ts.isIfStatement(statement) && data.decides(statement.expression))
-        for (const arm of [statement.thenStatement, statement.elseStatement]) this.checkBeside(statementsOf(arm));
-      else if (ts.isTryStatement(statement)) this.checkBeside(statement.tryBlock.statements, depth + 1);
-      else if (helper) {
-        this.region.push(helper.fn);
-        this.checkBeside(statementsOf(helper.fn.body), depth + 1);
-      } else if (!serving || !this.servesAlike(statement, serving))
-        this.refusals.push(
-          new Refusal(
-            statement,
-            'session-only-check',
-            'This is done only for the requests of a session, and a request of 2026-07-28 would pass it by',
-          ),
-        );
-    }
-  }
-
-  /** Whether a request of a session is served with nothing around it, or given with it, that a new one lacks. */
-  private servesAlike(statement: ts.Node, call: ts.CallExpression): boolean {
-    const serving = this.serving as ts.CallExpression;
-    const around = (outer: ts.Node, inner: ts.Node): string[] =>
-      ancestorsOf(inner).flatMap((it) =>
-        ts.isCallExpression(it) && contains(outer, it) && !isLog(this.trace, it)
-          ? [it.expression, ...it.arguments.filter((argument) => !contains(argument, inner))].map((part) =>
-              part.getText(),
-            )
-          : [],
-      );
-    const opening = this.steps.find(({ role }) => role === 'serve')?.statement as ts.Node;
-    const hasCaller = (it: ts.Node): boolean => /\bauthInfo\b/.test(it.getText());
-    return (
-      around(statement, call).every((it) => around(opening, serving).includes(it)) &&
-      (!hasCaller(call) || hasCaller(serving))
-    );
   }
 }

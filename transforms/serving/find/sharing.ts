@@ -2,7 +2,9 @@
 import { ts } from 'ts-morph';
 import type { Subproject } from '../../../src/rule/subproject.js';
 import {
+  type Access,
   accessedName,
+  assignedTo,
   callOf,
   contains,
   EQUALS,
@@ -123,7 +125,13 @@ function isKept(subproject: Subproject, expression: ts.Node, calls: ts.Node[] = 
         enclosingFunction(it) === enclosingFunction(node),
     );
   if (!ts.isParameter(root.declaration) || sourcesOf(trace, root).length > 0) return of(owner);
-  // What hangs on the request was put there by a framework, as `app.locals` is, unless each request makes a server.
+  const isOnRequest = (access: Access): boolean =>
+    ts.isParameter(variableOf(rootOf(access))?.declaration ?? access) && !/\bapp\b/.test(access.getText());
+  const assignments = isAccess(node)
+    ? subproject.project.assignmentsTo(accessedName(node) ?? '').filter((it) => !isInTest(it))
+    : [];
+  if (assignments.length > 0) return assignments.some((it) => !isOnRequest(it) || of(assignedTo(it) ?? it));
+  // What else hangs on the request was put there by a framework, as `app.locals` is, unless each request makes a server.
   return (
     /\.locals\b|\bapp\b/.test(owner.getText().replace(/^res\.locals/, '')) ||
     !subproject

@@ -60,7 +60,7 @@ function withClientInfo«<S extends McpServer | Server>»(server«: S»)«: S» 
   const currentRequest = trackRequests(protocol);
   const getCapabilities = protocol.getClientCapabilities.bind(protocol);
   const getVersion = protocol.getClientVersion.bind(protocol);
-  protocol.getClientCapabilities = () => (isModern(protocol) ? capabilitiesOf(currentRequest()) : getCapabilities());
+  protocol.getClientCapabilities = () => capabilitiesOf(currentRequest()) ?? getCapabilities();
   protocol.getClientVersion = () => {
     if (!isModern(protocol)) return getVersion();
     const info = envelopeOf(currentRequest())[CLIENT_INFO_META_KEY];

@@ -32,8 +32,9 @@ interface RoundState {
 §/** @type {AsyncLocalStorage<Round>} */
 const rounds = new AsyncLocalStorage«<Round>»();
 // Earlier answers travel with the client, signed. Replicas must share this key, of 32 bytes or more.
+const { MCP_REQUEST_STATE_KEY } = process.env;
 §/** @type {ReturnType<typeof createRequestStateCodec<{ answers: Record<string, unknown>, open: string }>>} */
-const states = createRequestStateCodec«<RoundState>»({ key: process.env['MCP_REQUEST_STATE_KEY'] ?? randomBytes(32) });
+const states = createRequestStateCodec«<RoundState>»({ key: MCP_REQUEST_STATE_KEY ?? randomBytes(32) });
 
 §/** @param {ServerContext} ctx */
 async function answersIn(ctx«: ServerContext»)«: Promise<Record<string, unknown>>» {

@@ -88,10 +88,15 @@ export class Rewrite implements Changes {
     this.discarded.set(root, 'inside');
   }
 
+  /** Takes back what was to happen to a node that an edit around it leaves out. */
+  discard(node: ts.Node): void {
+    this.discarded.set(node, 'whole');
+  }
+
   /** Puts one branch of a conditional expression in its place. */
   choose(conditional: ts.ConditionalExpression, kept: ts.Expression): void {
     const { condition, whenTrue, whenFalse } = conditional;
-    for (const part of [condition, whenTrue, whenFalse]) if (part !== kept) this.discarded.set(part, 'whole');
+    for (const part of [condition, whenTrue, whenFalse]) if (part !== kept) this.discard(part);
     this.replace(conditional, kept);
   }
 
@@ -163,6 +168,14 @@ export class Rewrite implements Changes {
       return action?.kind === 'unwrap' && action.kept.includes(item);
     });
     return outer ? this.surfaced(outer) : item;
+  }
+
+  /** What is left of some statements once branches are unwrapped. */
+  remaining(items: readonly ts.Node[]): ts.Node[] {
+    return items.flatMap((item) => {
+      const action = this.actions.get(item);
+      return action?.kind === 'unwrap' ? this.remaining(action.kept) : action ? [] : item;
+    });
   }
 
   /** Whether a name written at `place` would stand for `declaration`. */

@@ -1,6 +1,6 @@
 // Removes the transports of one connection from the routes, with everything that served only to keep them.
 import { ts } from 'ts-morph';
-import { commentsLeftBy } from '../../../src/edit/statements.js';
+import { chunkOf } from '../../../src/edit/statements.js';
 import { contains, type FunctionNode, isFunction } from '../../../src/syntax/nodes.js';
 import { lookUp } from '../../../src/syntax/scope.js';
 import {
@@ -30,6 +30,7 @@ import { replacePromise } from '../rewrite/promises.js';
 import { Refusal } from '../rewrite/refusal.js';
 import type { Rewrite } from '../rewrite/rewrite.js';
 import { Bookkeeping } from './bookkeeping.js';
+import { mergeSameArms } from './same-arms.js';
 import { isNeverPost, SessionBranches } from './session-branches.js';
 
 const NEW_ID = /^(\w+ (\?\?|\|\|) )?(\w+\.)?(randomUUID|uuid(v4)?|v4|nanoid)\(\)$/;
@@ -218,16 +219,18 @@ export class BookkeepingRemoval {
 
     for (const statement of [...this.routes].flatMap(nodesIn).filter(ts.isTryStatement))
       this.dropEmptyFinally(statement);
+    for (const branch of [...this.routes].flatMap(nodesIn).filter(ts.isIfStatement))
+      mergeSameArms(rewrite, branch, this.serving);
     for (const { body } of this.routes) this.dropFinalReturn(statementsOf(body));
     for (const statement of this.variables())
       if (rewrite.surfaced(statement) !== statement) this.assertNoClash(statement);
     const isCommented = (item: ts.Node): boolean =>
-      rewrite.actions.get(item)?.kind !== 'move' && commentsLeftBy(item, rewrite, rewrite.layoutOf(item)).length > 0;
+      rewrite.actions.get(item)?.kind === 'drop' && chunkOf(item, rewrite.layoutOf(item)).start < item.getStart();
     const commented = [...rewrite.actions.keys()].find((it) => isWithin(it, this.routes) && isCommented(it));
     if (commented)
       rewrite.notices.push({
         at: commented,
-        message: 'The comments of the code that kept sessions are still here',
+        message: 'Comments that stood above the code that kept sessions are still here',
         advice: 'Delete those that no longer apply.',
       });
   }

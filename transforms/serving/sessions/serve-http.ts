@@ -150,12 +150,7 @@ export class HttpRoute {
     const { rewrite } = this;
     const fn = enclosingFunction(call);
     if (!fn || !isFunction(fn) || callee.includes('.') || ts.isClassLike(fn.parent)) return false;
-    const live = (items: readonly ts.Node[]): ts.Node[] =>
-      items.flatMap((item) => {
-        const action = rewrite.actions.get(item);
-        return action?.kind === 'unwrap' ? live(action.kept) : action ? [] : item;
-      });
-    const [only, another] = live(statementsOf(fn.body));
+    const [only, another] = rewrite.remaining(statementsOf(fn.body));
     const texts = (nodes: readonly ts.Node[]): string => nodes.map((it) => it.getText()).join();
     const isAlone = only && !another && ts.isExpressionStatement(only) && withoutAwait(only.expression) === call;
     if (

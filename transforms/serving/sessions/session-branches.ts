@@ -1,6 +1,6 @@
 // Takes the branches on sessions out of a route, so that one straight path is left.
 import { ts } from 'ts-morph';
-import { contains, isFunction, isInvocation, keyOf, numberOf } from '../../../src/syntax/nodes.js';
+import { contains, isFunction, isInvocation, isOperation, keyOf, numberOf, unwrap } from '../../../src/syntax/nodes.js';
 import {
   ancestorsOf,
   calleeName,
@@ -24,7 +24,12 @@ const OTHER_METHOD = /\b(GET|DELETE)\b/;
 
 /** Whether only requests other than POST get to `node`. The handler answers those with 405, whoever sends them. */
 export function isNeverPost(trace: Tracer, node: ts.Node, seen = new Set<ts.Node>()): boolean {
-  const says = (test: ts.Node): boolean => OTHER_METHOD.test(test.getText()) && !/POST|!=/.test(test.getText());
+  const says = (condition: ts.Node): boolean => {
+    const test = unwrap(condition);
+    if (isOperation(test, ts.SyntaxKind.BarBarToken)) return says(test.left) && says(test.right);
+    if (isOperation(test, ts.SyntaxKind.AmpersandAmpersandToken)) return says(test.left) || says(test.right);
+    return OTHER_METHOD.test(test.getText()) && !/POST|!/.test(test.getText());
+  };
   const isPostTest = (test: ts.Node): boolean => /^[\w.]+ ===? .POST.$/.test(test.getText());
   return [node, ...ancestorsOf(node)].some((it) => {
     const { parent } = it;
