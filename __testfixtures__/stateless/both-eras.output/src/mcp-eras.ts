@@ -111,7 +111,8 @@ interface RoundState {
 
 const rounds = new AsyncLocalStorage<Round>();
 // Earlier answers travel with the client, signed. Replicas must share this key, of 32 bytes or more.
-const states = createRequestStateCodec<RoundState>({ key: process.env['MCP_REQUEST_STATE_KEY'] ?? randomBytes(32) });
+const { MCP_REQUEST_STATE_KEY } = process.env;
+const states = createRequestStateCodec<RoundState>({ key: MCP_REQUEST_STATE_KEY ?? randomBytes(32) });
 
 async function answersIn(ctx: ServerContext): Promise<Record<string, unknown>> {
   const state = ctx.mcpReq.requestState();

@@ -44,24 +44,27 @@ export async function connectEitherEra(server, wire) {
 
   /** @param {JSONRPCMessage} message */
   function receive(message) {
-    if (isDecided || !isJSONRPCRequest(message)) return link.onmessage?.(message);
-    if (message.method === 'server/discover') {
+    if (isDecided || !isJSONRPCRequest(message)) link.onmessage?.(message);
+    else if (message.method === 'server/discover') {
       discoveries.set(message.id, message);
       const clientInfo = { name: 'discovery', version: '1' };
       const params = { protocolVersion: LATEST_PROTOCOL_VERSION, capabilities: {}, clientInfo };
-      return link.onmessage?.({ ...message, method: 'initialize', params });
+      link.onmessage?.({ ...message, method: 'initialize', params });
+    } else {
+      isDecided = true;
+      if (PROTOCOL_VERSION_META_KEY in (message.params?._meta ?? {})) handOver();
+      link.onmessage?.(message);
     }
-    isDecided = true;
-    if (PROTOCOL_VERSION_META_KEY in (message.params?._meta ?? {})) {
-      // The server changes hands, which is no reason to run its `onclose`.
-      const { onclose = () => undefined } = protocol;
-      protocol.onclose = () => undefined;
-      link.onclose?.();
-      protocol.onclose = onclose;
-      link = newLink();
-      serveStdio(() => server, { transport: link });
-    }
-    link.onmessage?.(message);
+  }
+
+  // The server stays open, so its `onclose` must not run.
+  function handOver() {
+    const { onclose = () => undefined } = protocol;
+    protocol.onclose = () => undefined;
+    link.onclose?.();
+    protocol.onclose = onclose;
+    link = newLink();
+    serveStdio(() => server, { transport: link });
   }
 
   const { onclose, onerror, onmessage } = wire;
