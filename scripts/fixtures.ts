@@ -9,7 +9,7 @@ export interface Fixture {
   /** The project before the run, by path. */
   files: Record<string, string>;
   /** From `<case>.options.json`. `dependencies` are added to the manifest that a fixture gets if it has none. */
-  options: PlanOptions & { dependencies?: Record<string, string>; isBroken?: boolean; installed?: boolean };
+  options: PlanOptions & { dependencies?: Record<string, string>; installed?: boolean };
   /** Where the expected text of a changed file is kept. Undefined for a manifest that is not the fixture's own. */
   outputOf(path: string): string | undefined;
   /** Where the places that are left to do, and the notices, are kept. */

@@ -7,5 +7,5 @@ export const tool: RegisteredTool = {
   disable: vi.fn(),
   update: vi.fn(),
   remove: vi.fn(),
-  handler: vi.fn(),
+  handler: () => ({ content: [] }),
 };

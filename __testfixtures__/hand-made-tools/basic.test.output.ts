@@ -7,6 +7,6 @@ export const tool: RegisteredTool = {
   disable: vi.fn(),
   update: vi.fn(),
   remove: vi.fn(),
-  handler: vi.fn(),
+  handler: () => ({ content: [] }),
   executor: async () => ({ content: [] }),
 };

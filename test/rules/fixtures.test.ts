@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, relative, resolve } from 'node:path';
-import ts from 'typescript';
+import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FIXTURES, fixturesOf } from '../../scripts/fixtures.js';
 import { commentsOf, install, migrate, rules, writeFiles } from './migrate.js';
@@ -63,55 +62,54 @@ describe.each(fixtures.map((fixture) => [`${fixture.rule}/${fixture.name}`, fixt
   });
 });
 
-/** An input that shows damage or a fault, or that is for an older release than the one installed here, says so. */
-const compilesOnV1 = ({ files, options }) =>
-  !options.isBroken && !/sdk": "\D?(0\.|1\.(1?\d|2[0-4])\.)/.test(files['package.json']);
+/** Not one that is half migrated, nor one for an older release than the one installed here. */
+const compilesOnV1 = ({ files }) =>
+  !/sdk": "\D?(0\.|1\.(1?\d|2[0-4])\.)/.test(files['package.json']) &&
+  !/from '@modelcontextprotocol\/(server|client)/.test(Object.values(files).join());
 
-test.each([
-  ['inputs', 3],
-  ['inputs', 4],
-  ['outputs', 3],
-  ['outputs', 4],
-])('the %s on zod %i compile against the real packages', { timeout: 600_000 }, (side, major) => {
+/** The errors of the fixtures on one major of zod, as they are before or after the run. */
+function errorsOf(side, major, compiler, options) {
   // Below node_modules, so that the packages resolve and no tool takes these files for ours.
   mkdirSync('node_modules/.cache', { recursive: true });
   const root = resolve(mkdtempSync('node_modules/.cache/fixtures-'));
   try {
-    const roots = [...results].flatMap(([fixture, result]) => {
-      const { rule, name, files } = fixture;
-      const after = side === 'inputs' ? files : result.after;
+    const files = [...results].flatMap(([fixture, { plan, after }]) => {
+      const texts = side === 'before' ? fixture.files : after;
+      if (/"zod": "\D?3/.test(texts['package.json']) !== (major === 3)) return [];
       // What stays on v1 is as sound as it was.
-      if (!compilesOnV1(fixture) && (side === 'inputs' || result.plan.changes.length === 0)) return [];
-      if (/"zod": "\D?3/.test(after['package.json']) !== (major === 3)) return [];
-      writeFiles(join(root, rule, name), after);
-      return Object.keys(after).flatMap((path) =>
-        /\.[cm]?ts$/.test(path) && !/config/.test(path) ? join(root, rule, name, path) : [],
-      );
+      if (side === 'before' ? !compilesOnV1(fixture) : plan.changes.length === 0) return [];
+      writeFiles(join(root, fixture.rule, fixture.name), texts);
+      const paths = Object.keys(texts).filter((path) => /\.[cm]?ts$/.test(path) && !/config/.test(path));
+      return paths.map((path) => join(fixture.rule, fixture.name, path));
     });
-    const program = ts.createProgram(roots, {
-      strict: true,
-      noUnusedLocals: side === 'outputs',
-      verbatimModuleSyntax: true,
-      skipLibCheck: true,
-      module: ts.ModuleKind.NodeNext,
-      target: ts.ScriptTarget.ES2022,
-      types: ['node'],
-      paths: major === 3 ? { zod: [resolve('node_modules/zod/v3/index.d.ts')] } : {},
+    const paths = major === 3 ? { zod: [resolve('node_modules/zod/v3/index.d.cts')] } : {};
+    const strict = { strict: true, verbatimModuleSyntax: true, skipLibCheck: true, noEmit: true };
+    const compilerOptions = { ...strict, module: 'nodenext', target: 'es2022', types: ['node'], paths, ...options };
+    writeFiles(root, { 'tsconfig.json': JSON.stringify({ compilerOptions, files }) });
+    expect(files.length).toBeGreaterThan(0);
+    const { status, stdout } = spawnSync(process.execPath, [resolve('node_modules', compiler, 'bin/tsc')], {
+      cwd: root,
+      encoding: 'utf8',
+      timeout: 100_000,
     });
-    const errors = roots.flatMap((path) => {
-      const file = program.getSourceFile(path);
-      return [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)].map(
-        ({ start, messageText }) => {
-          const line = file.getLineAndCharacterOfPosition(start).line + 1;
-          return `${relative(root, path)}:${line} ${ts.flattenDiagnosticMessageText(messageText, ' ').slice(0, 300)}`;
-        },
-      );
-    });
-    expect(roots.length).toBeGreaterThan(0);
-    expect(errors).toEqual([]);
+    return status === 0
+      ? []
+      : stdout
+          .split('\n')
+          .filter((line) => !line.startsWith(' '))
+          .map((line) => line.slice(0, 300));
   } finally {
     rmSync(root, { recursive: true });
   }
+}
+
+test.each([3, 4])('the inputs on zod %i compile against the real v1', (major) => {
+  expect(errorsOf('before', major, 'typescript7')).toEqual([]);
+});
+
+// With the compiler that most projects have, which is not the one that checked the plan.
+test.each([3, 4])('the outputs on zod %i compile against the real v2 packages', (major) => {
+  expect(errorsOf('after', major, 'typescript', { noUnusedLocals: true })).toEqual([]);
 });
 
 test('each JavaScript output loads, where its input did', () => {
@@ -136,7 +134,7 @@ test('each JavaScript output loads, where its input did', () => {
       (await import('node:fs')).writeFileSync('results.json', JSON.stringify(results));
       process.exit(0);`;
     writeFiles(root, { 'load.mjs': script });
-    execFileSync(process.execPath, ['load.mjs'], { cwd: root, stdio: 'ignore' });
+    execFileSync(process.execPath, ['load.mjs'], { cwd: root, stdio: 'ignore', timeout: 100_000 });
     const loaded = JSON.parse(readFileSync(join(root, 'results.json'), 'utf8'));
     expect(loaded.length).toBeGreaterThan(pairs.length / 2);
     expect(loaded.filter(([, error]) => error)).toEqual([]);
