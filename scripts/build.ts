@@ -10,6 +10,7 @@ import { parserOnly } from './parser-only.js';
 const BUNDLES: Record<string, string> = {
   cli: 'src/cli/main.ts',
   engine: 'src/planner/engine.ts',
+  format: 'src/format/format-process.ts',
   library: 'src/index.ts',
   lsp: 'src/lsp/language-server.ts',
   jscodeshift: 'src/jscodeshift/transform.ts',

@@ -88,6 +88,15 @@ export interface TypeCheck {
   repairs: number;
 }
 
+/** Files that we could not lay out as the project's formatter would, and the command that does. */
+export interface Unformatted {
+  /** Where to run the command, relative to the plan's root. */
+  folder: string;
+  /** The program and its arguments. */
+  command: string[];
+  paths: string[];
+}
+
 /** Everything that a run would do, as plain data. */
 export interface Plan {
   /** The absolute path of the project: the workspace root, or else the nearest package. */
@@ -98,6 +107,7 @@ export interface Plan {
   packages: PackageOutcome[];
   held?: HeldFile[];
   typecheck?: TypeCheck;
+  unformatted?: Unformatted[];
   /** Whether `stateless` would find serving code to convert. */
   statelessApplies: boolean;
 }
@@ -114,6 +124,8 @@ export interface PlanOptions {
   stateless?: boolean;
   /** Default: true. With false, no compiler checks the plan, and no type error is repaired. */
   typecheck?: boolean;
+  /** Default: true. With false, nothing is laid out for the project's formatter, and no imports are sorted. */
+  formatting?: boolean;
   /** Counts the files of each step. */
   onProgress?: (done: number, total: number, step: 'plan' | 'check') => void;
 }

@@ -5,6 +5,7 @@ import { UsageError } from '../plan/usage-error.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Checked, checkAndRepair } from './checked-plan.js';
 import { convert, convertible } from './conversion-pass.js';
+import { withFormatting } from './format-pass.js';
 import { Holds } from './holds.js';
 import { PlanCheck } from './plan-check.js';
 import { changesOf, findingsOf } from './plan-data.js';
@@ -122,7 +123,9 @@ export function planMigration(workspace: Workspace, options: PlanOptions = {}): 
   );
   if (unknown !== undefined) throw new UsageError(`There is no rule "${unknown}". \`mcp-migrate rules\` lists them.`);
   const planner = new Planner(workspace, options);
-  const { revisions, typecheck } = planner.run();
+  const { revisions: checked, typecheck } = planner.run();
+  const { revisions, unformatted } =
+    options.formatting === false ? { revisions: checked, unformatted: [] } : withFormatting(workspace, checked);
   const { original, holds } = planner;
   const changes = changesOf(revisions);
   const held = holds.files.filter(({ path }) => workspace.isTarget(path));
@@ -137,6 +140,7 @@ export function planMigration(workspace: Workspace, options: PlanOptions = {}): 
     packages: outcomesOf(planner, changes),
     held,
     typecheck,
+    ...(unformatted.length > 0 && { unformatted }),
     statelessApplies: CONVERTING.some(
       (rule) => rule.id === 'stateless' && convertible(rule, original, holds, { stateless: true }).length > 0,
     ),

@@ -27,6 +27,7 @@ export function renderJson(run: RunResult): string {
     packages: plan.packages.map(({ folder, name, heldBack, zod }) => ({ folder, name, heldBack, zod })),
     held: plan.held,
     typecheck: plan.typecheck,
+    unformatted: plan.unformatted,
     installs: installs.map(({ folder, manager }) => ({ folder, command: `${manager} install` })),
     statelessApplies: plan.statelessApplies,
     undoPatch,

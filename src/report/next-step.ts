@@ -11,28 +11,38 @@ export function applyCommand({ plan, cwd }: RunResult, base = patchBase(plan, cw
   return cwd === base || seesAll ? 'git apply' : `git -C ${shellWord(relative(cwd, base))} apply`;
 }
 
+function inFolder(cwd: string, folder: string, command: string): string {
+  return folder === cwd ? command : `(cd ${shellWord(relative(cwd, folder))} && ${command})`;
+}
+
 export function installCommand({ installs, cwd }: RunResult): string {
-  const commands = installs.map(({ folder, manager }) =>
-    folder === cwd ? `${manager} install` : `(cd ${shellWord(relative(cwd, folder))} && ${manager} install)`,
-  );
-  return commands.join(' && ');
+  return installs.map(({ folder, manager }) => inFolder(cwd, folder, `${manager} install`)).join(' && ');
+}
+
+/** The project's own command for the files that we could not format. */
+export function formatCommand({ plan, cwd }: Pick<RunResult, 'plan' | 'cwd'>): string {
+  const quoted = (word: string): string => (/^(--)?\w[\w:-]*$/.test(word) ? word : shellWord(word));
+  return (plan.unformatted ?? [])
+    .map(({ folder, command }) => inFolder(cwd, join(plan.root, folder), command.map(quoted).join(' ')))
+    .join(' && ');
 }
 
 export function nextStep(run: RunResult): string {
-  const { plan, mode, installs } = run;
-  const install = installs.length > 0 ? `\`${installCommand(run)}\`` : undefined;
+  const { plan, mode } = run;
+  const commands = [installCommand(run), formatCommand(run)].filter(Boolean);
+  const toRun = commands.map((command) => `\`${command}\``).join(' and ');
   if (run.verification && run.verification.exitCode !== 0)
     return 'Next: deal with what the check found, then run mcp-migrate again';
   if (mode !== 'write' && plan.changes.length > 0) {
     const apply = mode === 'dry-run' ? ` or pipe the diff to \`${applyCommand(run)}\`` : '';
-    return `Next: run again without --${mode}${apply}${install ? `, then run ${install}` : ''}`;
+    return `Next: run again without --${mode}${apply}${toRun ? `, then run ${toRun}` : ''}`;
   }
   if (!isComplete(plan)) {
     // A run refuses to change a file with edits that are in no commit.
     const needsCommit = repositoryOf(plan.root) !== undefined;
     const what = findingsWith(plan, 'todo').length > 0 ? 'fix the places above' : 'remove what holds the package back';
-    return `Next: ${install ? `run ${install}, ` : ''}${what}, ${needsCommit ? 'commit, ' : ''}then run mcp-migrate again`;
+    return `Next: ${toRun ? `run ${toRun}, ` : ''}${what}, ${needsCommit ? 'commit, ' : ''}then run mcp-migrate again`;
   }
-  if (install) return `Next: run ${install}`;
+  if (toRun) return `Next: run ${toRun}`;
   return plan.changes.length > 0 ? 'Next: review the changes and run your tests' : '';
 }

@@ -1,0 +1,65 @@
+// The last pass: what the others changed or added is laid out as the project's formatter and linter want it.
+import { applyEdits } from '../edit/apply-edits.js';
+import { type Edit, replace } from '../edit/edits.js';
+import { biome } from '../format/biome.js';
+import { ConfigFiles } from '../format/config-files.js';
+import { type Formatter, JSON_FILE, PROSE_FILE, type Tool } from '../format/formatter.js';
+import { linterOrders } from '../format/import-orders.js';
+import { ownCommands } from '../format/own-command.js';
+import { oxfmt } from '../format/oxfmt.js';
+import { prettier } from '../format/prettier.js';
+import { runOxfmt } from '../format/run-oxfmt.js';
+import { sortImports } from '../format/sort-imports.js';
+import type { Unformatted } from '../plan/plan.js';
+import { parse, SOURCE_FILE, Source } from '../syntax/source.js';
+import type { Workspace } from '../workspace/workspace.js';
+import { changedPaths, type Revision, type Revisions, revised } from './revisions.js';
+
+function revisionOf({ path, text: before }: Revision, edits: Edit[]): [string, Revision][] {
+  if (edits.length === 0) return [];
+  const { text, edits: flat, moved } = applyEdits(before, edits);
+  return text === before ? [] : [[path, { path, before, text, edits: flat, moved, needs: [], notes: [] }]];
+}
+
+function importEdits(files: ConfigFiles, { path, before, text }: Revision, formatters: Formatter[]): Edit[] {
+  if (!SOURCE_FILE.test(path)) return [];
+  const orders = [...formatters.flatMap((it) => it.importOrder ?? []), ...linterOrders(files, path)];
+  if (orders.length === 0) return [];
+  const original = before === undefined ? undefined : files.workspace.read(path);
+  const [old, fresh] = [original && parse(original), parse({ path, text, isUtf8: true })];
+  return fresh instanceof Source && (!old || old instanceof Source) ? sortImports(old, fresh, orders) : [];
+}
+
+export function withFormatting(
+  workspace: Workspace,
+  revisions: Revisions,
+): { revisions: Revisions; unformatted: Unformatted[] } {
+  const files = new ConfigFiles(workspace);
+  const changed = changedPaths(revisions)
+    .sort()
+    .filter((path) => revisions.get(path)?.text && [SOURCE_FILE, JSON_FILE, PROSE_FILE].some((it) => it.test(path)))
+    .map((path) => ({ path, formatters: [biome, oxfmt, prettier].flatMap((read) => read(files, path) ?? []) }));
+
+  const sorting = changed.flatMap(({ path, formatters }) => {
+    const revision = revisions.get(path) as Revision;
+    return revisionOf(revision, importEdits(files, revision, formatters));
+  });
+  const sorted = revised(revisions, new Map(sorting));
+
+  const jobs = changed
+    .filter(({ formatters }) => formatters.length > 0)
+    .map(({ path, formatters }) => {
+      const { before, text } = sorted.get(path) as Revision;
+      return { path, before, after: text, formatters };
+    });
+  const outcomes = runOxfmt(jobs);
+  const left: { path: string; tool: Tool }[] = [];
+  const formatting = jobs.flatMap(({ path, formatters }, index) => {
+    const outcome = outcomes[index];
+    const formatter = outcome ? formatters[outcome.followed] : formatters.find(({ isConfigured }) => isConfigured);
+    if (formatter?.isConfigured && (!outcome?.isExact || formatter.hasPlugins))
+      left.push({ path, tool: formatter.tool });
+    return revisionOf(sorted.get(path) as Revision, outcome?.edits.map((edit) => replace(edit, edit.text)) ?? []);
+  });
+  return { revisions: revised(sorted, new Map(formatting)), unformatted: ownCommands(files, left) };
+}
