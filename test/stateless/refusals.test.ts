@@ -52,7 +52,16 @@ describe('--stateless opens no door', () => {
       'req.headers[HEADER]',
       'session-header',
     ],
-    'the same by `in`': [guarded("if ('mcp-session-id' in req.headers) return next();"), ' in req', 'session-header'],
+    'a token that only open sessions are asked for': [
+      guarded("if (!transports.has(req.header('mcp-session-id'))) return next();"),
+      '!transports.has',
+      'session-header',
+    ],
+    'a token that `in` skips': [
+      guarded("if ('mcp-session-id' in req.headers) return next();"),
+      ' in req',
+      'session-header',
+    ],
     'the same by a pattern': [
       guarded("const { 'mcp-session-id': id } = req.headers;\n  if (id) return next();"),
       ': id }',
@@ -246,6 +255,21 @@ describe('--stateless refuses', () => {
       'log.push',
       'write-before-question',
     ],
+    'a write to what a helper looks up': [
+      `const stock = new Map();\nconst find = (id) => stock.get(id);\n${sessionful(tool(`const item = find(1);\n  item.held = true;\n  ${ASK}`))}`,
+      'item.held',
+      'write-before-question',
+    ],
+    'a write to each of a shared list': [
+      `const stock = new Map();\n${sessionful(tool(`for (const item of stock.values()) item.held = true;\n  ${ASK}`))}`,
+      'item.held',
+      'write-before-question',
+    ],
+    'a lock before a question': [
+      `let busy = false;\n${sessionful(tool(`if (busy) throw new Error('Busy');\n  busy = true;\n  ${ASK}`))}`,
+      'busy = true',
+      'write-before-question',
+    ],
     'a write in a wrapper': [
       `let calls = 0;\nconst counted = (run) => async () => {\n  calls++;\n  return run();\n};\n${sessionful(`server.registerTool('ask', {}, counted(async () => {\n  ${ASK}\n  return { content: [] };\n}));`)}`,
       'calls++',
@@ -361,6 +385,10 @@ describe('--stateless does not refuse', () => {
       'route-shape',
     ],
     'a header whose name is a setting': [guarded('if (req.get(process.env.SKIP)) return next();'), 'session-header'],
+    'middleware that notes the time of last use': [
+      guarded("const seen = transports.get(req.header('mcp-session-id'));\n  if (seen) seen.at = Date.now();"),
+      'transport-use',
+    ],
     'options in a variable': [
       sessionful('', { options: '...shared,', routes: 'const shared = { eventStore: store };' }),
       'transport-options',

@@ -5,10 +5,12 @@ import {
   callOf,
   contains,
   enclosingFunction,
+  FALLBACKS,
   type FunctionNode,
   isAccess,
   isFunction,
   isInvocation,
+  isOperation,
   loadedSpecifier,
   outermost,
   receiverOf,
@@ -31,7 +33,7 @@ import {
 } from '../../../src/syntax/statements.js';
 import { baseClasses, isZod, nodesOf, type Tracer, type Value } from '../../../src/trace/index.js';
 import { isInTest, isServer } from '../find/connections.js';
-import { argumentsFor } from '../find/supply-chain.js';
+import { argumentsFor, sourcesOf } from '../find/supply-chain.js';
 import { declaredVariable, valuesOf, variableGiven, variableOf } from '../find/variables.js';
 import { runsOnce } from './once.js';
 import { isPure, READING_METHODS, varies, writesLog } from './packages.js';
@@ -54,6 +56,8 @@ export class Audit {
   fillsCache = false;
   /** How many log calls it passes. */
   logs = 0;
+  /** False where code may run again after a part of it, so that what looks like a cache may be a lock. */
+  trustsCaches = true;
   private openCatches = 0;
   readonly roots: ts.Node[] = [];
   private readonly entered = new Set<ts.Node>();
@@ -150,7 +154,7 @@ export class Audit {
   private visit(node: ts.Node): void {
     if (ts.isFunctionLike(node) || ts.isClassLike(node) || ts.isTypeNode(node)) return;
     if (this.isSkipped(node) && !this.roots.some((root) => contains(root, node) && this.isSkipped(root))) return;
-    if (runsOnce(this.trace, node, (place) => !this.isOwn(place))) {
+    if (this.trustsCaches && runsOnce(this.trace, node, (place) => !this.isOwn(place))) {
       this.fillsCache = true;
       return;
     }
@@ -173,7 +177,13 @@ export class Audit {
 
   private mayKeepState(node: ts.Node): boolean {
     if (ts.isNewExpression(node)) return !this.trace.sdk(node, /^\w+$/) && !isServer(this.trace, node);
-    if (ts.isCallExpression(node)) return variableGiven(node) !== undefined && !this.givesShared(node);
+    if (ts.isCallExpression(node))
+      return (
+        variableGiven(node) !== undefined &&
+        !this.trace.sdk(node, /./) &&
+        !isServer(this.trace, node) &&
+        !this.givesShared(node)
+      );
     if (!ts.isObjectLiteralExpression(node) && !ts.isArrayLiteralExpression(node)) return false;
     let outer = outermost(node);
     while (ts.isPropertyAssignment(outer.parent) || ts.isArrayLiteralExpression(outer.parent))
@@ -183,19 +193,30 @@ export class Audit {
     return !callees.some((it) => it.kind === 'sdk' || isZod(it));
   }
 
-  /** Whether a call hands out something that lives outside the build, or is the SDK's. */
-  private givesShared(call: ts.CallExpression): boolean {
+  /** Whether a call may hand out something that lives outside the build. */
+  private givesShared(call: ts.CallExpression, depth = 0): boolean {
     const receiver = receiverOf(call);
-    if (isServer(this.trace, call) || this.trace.sdk(call, /./)) return true;
     const returned = nodesOf(this.trace.values(call.expression), isFunction).flatMap(returnedBy);
     if (returned.length === 0)
-      return !!receiver && /^(get|find|at)$/.test(calleeName(call)) && !this.isOwn(receiver, 1);
-    return returned.every((value) => {
+      return !!receiver && /^(get|find|findLast|at)$/.test(calleeName(call)) && !this.isOwn(receiver, depth + 1);
+    const isKept = (value: ts.Node, steps = 0): boolean => {
       const inner = withoutAwait(value);
-      const variable = variableOf(rootOf(targetOf(inner) ?? inner));
-      const isKept = !!variable && !contains(enclosingFunction(value) as ts.Node, variable.declaration);
-      return isKept && !ts.isCallExpression(inner);
-    });
+      if (depth + steps > 4) return false;
+      if (ts.isBinaryExpression(inner)) return isKept(inner.left, steps + 1);
+      if (ts.isCallExpression(inner)) return this.givesShared(inner, depth + 1);
+      const variable = variableOf(rootOf(inner));
+      if (!variable) return false;
+      if (!contains(enclosingFunction(value) ?? value, variable.declaration))
+        return !variable.owner || !this.classes.has(variable.owner);
+      return valuesOf(variable).some((it) => isKept(it, steps + 1));
+    };
+    return returned.some((it) => isKept(it));
+  }
+
+  private isOwnValue(value: ts.Node, depth: number): boolean {
+    const node = withoutAwait(value);
+    if (isOperation(node, ...FALLBACKS)) return [node.left, node.right].every((it) => this.isOwnValue(it, depth));
+    return ts.isCallExpression(node) ? !this.givesShared(node, depth) : this.isOwn(node, depth + 1);
   }
 
   /** Whether a place that is written to belongs to the build. */
@@ -209,11 +230,12 @@ export class Audit {
     if (!this.isEager(declaration) || this.isSkipped(declaration)) return false;
     if (root === target && depth === 0) return true;
     // A parameter or an alias may hold something from outside.
-    if (!ts.isParameter(declaration))
-      return (
-        depth > 4 ||
-        valuesOf(variable).every((value) => ts.isCallExpression(unwrap(value)) || this.isOwn(value, depth + 1))
-      );
+    if (!ts.isParameter(declaration)) {
+      const loop = ts.findAncestor(declaration, ts.isVariableDeclarationList)?.parent;
+      const values =
+        loop && ts.isForOfStatement(loop) ? [collectionIn(loop.expression)] : sourcesOf(this.trace, variable);
+      return depth > 4 || values.every((value) => this.isOwnValue(value, depth));
+    }
     if (isAccumulator(declaration)) return true;
     const given = [
       ...argumentsFor(this.trace, declaration),
@@ -261,7 +283,7 @@ export class Audit {
     const isForeign =
       /^(get|find|bind)$/.test(name) && callees.some((it) => it.kind === 'external' && it.module !== 'global');
     const isHarmless = changed
-      ? ts.isCallExpression(unwrap(changed)) || this.isOwn(changed, 1)
+      ? this.isOwnValue(changed, 0)
       : (callees.length > 0 && callees.every((it) => isPure(it) || varies(it))) ||
         (isMethod && READING_METHODS.has(name) && !isForeign);
     if (!isHarmless) this.problems.push({ at: call, kind: 'effect' });
@@ -284,6 +306,14 @@ function isAccumulator(parameter: ts.ParameterDeclaration): boolean {
   const fn = parameter.parent;
   const start = ts.isCallExpression(fn.parent) && calleeName(fn.parent) === 'reduce' && fn.parent.arguments[1];
   return fn.parameters[0] === parameter && !!start && isMade(unwrap(start));
+}
+
+/** The collection behind `list`, `map.values()` or `Object.values(record)`. */
+function collectionIn(iterated: ts.Node): ts.Node {
+  const node = unwrap(iterated);
+  if (!ts.isCallExpression(node) || !/^(values|entries|filter|slice)$/.test(calleeName(node))) return node;
+  const receiver = receiverOf(node) ?? node;
+  return receiver.getText() === 'Object' ? (node.arguments[0] ?? node) : receiver;
 }
 
 function isMade(node: ts.Node): boolean {

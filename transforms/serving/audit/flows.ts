@@ -67,8 +67,7 @@ export class Flow {
     }
     if (isInvocation(parent)) return this.nextInCall(parent, node);
     const isPart = ts.isExpression(parent) || ts.isTemplateSpan(parent) || ts.isObjectLiteralElement(parent);
-    if (!isPart || targetOf(parent) || (ts.isElementAccessExpression(parent) && parent.argumentExpression === node))
-      return undefined;
+    if (!isPart || targetOf(parent)) return undefined;
     // As a condition it decides whether the other operands run.
     const decides = ts.isBinaryExpression(parent) || ts.isConditionalExpression(parent);
     const acts = (it: ts.Node): boolean =>
@@ -82,6 +81,8 @@ export class Flow {
     const index = call.arguments?.indexOf(node as ts.Expression) ?? -1;
     const callees = this.trace.values(call.expression).filter(({ kind }) => kind !== 'declared');
     const functions = nodesOf(callees, isFunction);
+    // What is looked up by the value says as much as the value.
+    if (index === 0 && functions.length === 0 && calleeName(call) === 'get') return [call];
     if (index < 0 || functions.length === 0 || functions.length < callees.length) return undefined;
     const reads = functions.map((fn) => {
       const parameter = parametersOf(fn)[index];

@@ -37,6 +37,12 @@ export function varies(value: Value): boolean {
     : /^((node:)?crypto|uuid|nanoid)$/.test(value.module);
 }
 
+export function limitsRate(value: Value): boolean {
+  return (
+    value.kind === 'external' && /^(express-(rate-limit|slow-down)|hono-rate-limiter|koa-ratelimit)$/.test(value.module)
+  );
+}
+
 /** Whether calling it writes to the console, a log file or a metric. */
 export function writesLog(value: Value): boolean {
   if (value.kind !== 'external') return false;

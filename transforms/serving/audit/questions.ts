@@ -93,6 +93,7 @@ export function obstaclesToAsking(trace: Tracer, member: ts.Node): Refusal[] {
 
   const refusals: Refusal[] = [];
   const audit = new Audit(trace);
+  audit.trustsCaches = false;
   for (const site of sites) {
     const outer = withAwait(site);
     const isAwaited =

@@ -24,9 +24,9 @@ import {
   targetOf,
   withoutAwait,
 } from '../../../src/syntax/statements.js';
-import { guardsAt, type Tracer } from '../../../src/trace/index.js';
+import type { Tracer } from '../../../src/trace/index.js';
 import { onlyLogs } from '../audit/logs.js';
-import { isInTest, isSessionless, requestScopeOf } from '../find/connections.js';
+import { isInTest, requestScopeOf } from '../find/connections.js';
 import type { Served } from '../find/supply-chain.js';
 import { callsOf, declaredVariable, namesDeclaredBy, variableOf } from '../find/variables.js';
 import { freeNamesOf } from '../rewrite/declare.js';
@@ -117,17 +117,6 @@ export class OpeningPath {
       ts.isExpressionStatement(statement) &&
       this.data.isIn(statement, (it) => it === node) &&
       this.data.isKeptBy(statement)
-    );
-  }
-
-  /** Whether `node` runs only under the setting that chooses this transport, and the transport has no sessions. */
-  isSessionlessAt(node: ts.Node): boolean {
-    const settings = (place: ts.Node): string[] =>
-      guardsAt(place).flatMap(({ test, isSure }) =>
-        isSure && isRepeatable(test) && !this.data.isLocal(test) ? test.getText() : [],
-      );
-    return (
-      isSessionless(this.trace, this.served) && settings(node).some((it) => settings(this.served.creation).includes(it))
     );
   }
 

@@ -2,9 +2,10 @@
 
 import { ts } from 'ts-morph';
 import type { Subproject } from '../../../src/rule/subproject.js';
-import { isOperation } from '../../../src/syntax/nodes.js';
-import { isWithin, nodesIn } from '../../../src/syntax/statements.js';
+import { isWithin, itemOf, nodesIn, statementsOf } from '../../../src/syntax/statements.js';
+import type { Tracer } from '../../../src/trace/index.js';
 import { Audit } from '../audit/audit.js';
+import { limitsRate } from '../audit/packages.js';
 import { sharedWrites } from '../audit/shared-writes.js';
 import { lateChanges, objectionsTo } from '../audit/soundness.js';
 import type { Survey } from '../audit/survey.js';
@@ -32,6 +33,24 @@ function openingPaths(subproject: Subproject): Map<ts.Node, OpeningPath> {
   return new Map(served.map((it) => [it.creation, new OpeningPath(subproject, it)]));
 }
 
+/** Whether `node` is in a statement that only notes when a session was last used. */
+function notesTimeOfUse(node: ts.Node): boolean {
+  const statement = itemOf(node);
+  const [note, another] =
+    ts.isIfStatement(statement) && !statement.elseStatement ? statementsOf(statement.thenStatement) : [statement];
+  return !another && /^[\w$.?[\]]+( =|\.set\([\w$]+,) (Date\.now|new Date)\(\)\)?;?$/.test(note?.getText() ?? '');
+}
+
+/** Whether `node` only decides which of two rate limits applies. */
+function choosesRateLimit(trace: Tracer, node: ts.Node): boolean {
+  const choice = ts.findAncestor(node, (it) => ts.isConditionalExpression(it) || ts.isStatement(it));
+  const limits =
+    choice && ts.isConditionalExpression(choice)
+      ? [choice.whenTrue, choice.whenFalse].map((it) => trace.values(it))
+      : [];
+  return limits.length > 0 && limits.every((values) => values.length > 0 && values.every(limitsRate));
+}
+
 function serveBothOverHttp(rewrite: Rewrite, survey: Survey, path: OpeningPath): void {
   const { subproject } = rewrite;
   const { trace } = subproject;
@@ -49,15 +68,11 @@ function serveBothOverHttp(rewrite: Rewrite, survey: Survey, path: OpeningPath):
   for (const node of builds) audit.run(node);
   for (const variable of path.variablesKeptBy(builds)) audit.own(variable);
 
-  // A modern request never has a session header, so a look-up by it finds nothing, whatever is sent.
-  const isLookUp = (node: ts.Node): boolean =>
-    paths.some(({ data }) => data.isLookUp(node) || data.isLookUp(node.parent)) ||
-    (isOperation(node, ts.SyntaxKind.AmpersandAmpersandToken) && isLookUp(node.right));
   const isRouting = (node: ts.Node): boolean =>
-    paths.some((it) => it.isRouting(node) || (it !== path && it.isSessionlessAt(node))) ||
-    isLookUp(node) ||
+    paths.some((it) => it.isRouting(node) || it.keepsSessionsAt(node)) ||
     isNeverPost(trace, node) ||
-    paths.some((it) => it.keepsSessionsAt(node));
+    notesTimeOfUse(node) ||
+    choosesRateLimit(trace, node);
   const adaptation = adaptationFor(
     trace,
     survey.features.filter(({ at }) => !path.isRouting(at)),

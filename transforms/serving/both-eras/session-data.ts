@@ -174,13 +174,6 @@ export class SessionData {
     return ts.forEachChild(root, (child) => this.isIn(child, isSkipped)) ?? false;
   }
 
-  /** Whether `node` looks a session up, so that an id that was made up gives nothing. */
-  isLookUp(node: ts.Node): boolean {
-    const isCall = ts.isCallExpression(node) && /^(get|has)$/.test(calleeName(node));
-    const map = isCall ? receiverOf(node) : ts.isElementAccessExpression(node) ? node.expression : undefined;
-    return !!map && !this.isLocal(map) && this.has(unwrap(map));
-  }
-
   /** Whether `root` reads something of the request that is no session data, as a token is. */
   private readsRequest(root: ts.Node): boolean {
     if (
