@@ -56,7 +56,10 @@ export function join(items: Part[][], separator: string): Part[] {
 /** Tells whether the edits leave out a place of the original text. */
 export function dropTest(edits: Edit[]): (place: ts.Node | Span) => boolean {
   const covers = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
-  const quotes = edits.flatMap((edit) => edit.parts.filter((part) => typeof part !== 'string'));
+  // A wrap keeps whatever the edits inside it make of its node, which may be something else.
+  const quotes = edits.flatMap((edit) =>
+    edit.parts.filter((part): part is Quote => typeof part !== 'string' && !covers(part, edit)),
+  );
   const replacing = edits.filter((edit) => edit.layer === 0 && edit.end > edit.start);
   return (place) => {
     const span = spanOf(place);

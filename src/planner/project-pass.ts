@@ -43,6 +43,7 @@ function migratedProject(
       ...generated.filter((it) => subprojectAt(it) === subproject),
     ],
     needsOf: (path) => revisions.get(path)?.needs ?? [],
+    isHeld: (path) => holds.has(path),
     isSettled: (path) =>
       holds.has(path) || (revisions.get(path)?.notes.some(({ status }) => status === 'todo') ?? false),
     v1Left,

@@ -1,6 +1,7 @@
 // Sorts the files of a project into the subprojects that get the SDK from one manifest.
 import type { PlanOptions } from '../plan/plan.js';
 import { ownerOf, Subproject } from '../rule/subproject.js';
+import { MCP_HANDLER } from '../sdk/dependents.js';
 import { SCOPE, V1 } from '../sdk/packages.js';
 import type { Document } from '../syntax/source.js';
 import { Tracer } from '../trace/index.js';
@@ -16,7 +17,8 @@ export interface Survey {
   subprojectAt(path: string): Subproject;
 }
 
-const NAMES_SDK = new RegExp(`${SCOPE}/(sdk|server|client|core|node|express)(-legacy)?(?![\\w-])`);
+const NAMES_SDK = new RegExp(`${SCOPE}/(sdk|server|client|core|node|express|ext-apps)(-legacy)?(?![\\w-])`);
+const IMPORTS_HANDLER = new RegExp(`['"]${MCP_HANDLER}['"/]`);
 const verdicts = new WeakMap<Document, boolean>();
 
 export function namesSdk(document: Document): boolean {
@@ -24,7 +26,8 @@ export function namesSdk(document: Document): boolean {
   if (verdict === undefined) {
     // Without its zero bytes, UTF-16 can be searched like any other text.
     const text = document.isUtf8 ? document.text : document.text.replaceAll('\0', '');
-    verdict = text.includes(SCOPE) && NAMES_SDK.test(text);
+    verdict =
+      (text.includes(SCOPE) && NAMES_SDK.test(text)) || (text.includes(MCP_HANDLER) && IMPORTS_HANDLER.test(text));
     verdicts.set(document, verdict);
   }
   return verdict;

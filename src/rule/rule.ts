@@ -77,6 +77,8 @@ export interface MigratedProject {
   filesOf(subproject: Subproject): string[];
   /** The new files that a file now imports. */
   needsOf(path: string): string[];
+  /** Whether the file stays on v1. */
+  isHeld(path: string): boolean;
   /** Whether the report already explains why the file is not done. */
   isSettled(path: string): boolean;
   /** The files that still load v1, with the specifiers by which they do. */

@@ -40,27 +40,9 @@ export const BROUGHT_BY_V1: Record<string, string> = {
 export const ZOD_3_RANGE = '^3.25.76';
 export const ZOD_4_RANGE = '^4.2.0';
 
-/** Packages whose interface is made of v1 objects. Used where neither an install nor a lockfile can say. */
-export const BUILT_ON_V1 = new Set([
-  'mcp-handler',
-  '@vercel/mcp-adapter',
-  'agents',
-  '@hono/mcp',
-  'fastify-mcp',
-  'express-mcp-handler',
-  '@langchain/mcp-adapters',
-  '@mcp-b/transports',
-  '@smithery/sdk',
-  '@rekog/mcp-nest',
-  '@anthropic-ai/claude-agent-sdk',
-  `${SCOPE}/ext-apps`,
-  'mcp-auth',
-  'mcpcat',
-]);
-
 /** Packages that take the schemas of whichever zod is installed, and may need it to be zod 3. */
 export const MAY_NEED_ZOD_3 =
-  /zod|^(openai|ai|langchain|fastmcp|agents|mcp-handler)$|^@(ai-sdk|langchain|mastra|trpc|t3-oss|openai|anthropic-ai)\//;
+  /zod|^(openai|ai|langchain|fastmcp|agents)$|^@(ai-sdk|langchain|mastra|trpc|t3-oss|openai|anthropic-ai)\//;
 
 export function packageNameOf(specifier: string): string {
   return specifier.split('/', specifier.startsWith('@') ? 2 : 1).join('/');

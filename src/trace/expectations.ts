@@ -15,6 +15,7 @@ import {
 } from '../syntax/nodes.js';
 import { annotationOf, returnAnnotationOf, typeIn } from './annotations.js';
 import { MOCK_FUNCTION, resultOf, signaturesOf } from './calls.js';
+import { dependentParameter } from './dependents.js';
 import { doubledBy } from './doubles.js';
 import { baseClasses, elementOf } from './members.js';
 import { sdkParameter } from './sdk-model.js';
@@ -43,6 +44,7 @@ export function parameterType(
   call?: ts.CallExpression | ts.NewExpression,
 ): Value[] {
   if (callee.kind === 'sdk') return sdkParameter(trace, callee, index, call);
+  if (callee.kind === 'external') return dependentParameter(trace, callee, index, call);
   if (callee.kind !== 'node' && callee.kind !== 'declared') return [];
   if (ts.isClassLike(callee.node))
     return constructorsOf(trace, callee.node).flatMap((it) => parameterType(trace, it, index, call));

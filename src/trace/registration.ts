@@ -12,6 +12,7 @@ import {
 } from '../syntax/nodes.js';
 import { referencesTo } from '../syntax/scope.js';
 import { type ArgumentKind, kindsOf } from './argument-kinds.js';
+import { appMethodOf } from './dependents.js';
 import type { Tracer } from './tracer.js';
 import { nodesOf, UNDEFINED, type Value } from './values.js';
 
@@ -137,9 +138,11 @@ function parameterCount(handler: Argument | undefined): number {
 }
 
 export function readRegistration(trace: Tracer, call: ts.CallExpression): Registration {
-  const list = argumentsOf(trace, call);
+  const viaApps = appMethodOf(trace, call);
+  const list = argumentsOf(trace, call)?.slice(viaApps ? 1 : 0);
   const handler = list?.at(-1);
-  const method = methodName(call) ?? trace.sdk(call.expression, /^McpServer\.\w+$/)?.path.slice('McpServer.'.length);
+  const method =
+    viaApps ?? methodName(call) ?? trace.sdk(call.expression, /^McpServer\.\w+$/)?.path.slice('McpServer.'.length);
   if (!list || !handler || !method || list.length < 2) return { arguments: list ?? [], contextIndex: 1 };
   const roles = method in OVERLOADS ? rolesOf(trace, method, list.slice(1, -1), handler) : undefined;
   return { arguments: list, roles, contextIndex: contextIndexOf(trace, method, list, roles) };

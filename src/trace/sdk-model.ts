@@ -10,6 +10,8 @@ export const CONTEXT = 'ServerContext';
 /** Goes with a context whose type lets it lack `mcpReq`. */
 export const PARTIAL_CONTEXT = `${CONTEXT}#partial`;
 export const STORED_HANDLER = 'Server._requestHandlers.get()';
+/** A function that is given a new server to register on. */
+export const SERVER_SETUP = 'ServerSetup';
 /** What has `setRequestHandler`, `request` and the like. */
 export const PEER = /^(Server|Client|Protocol)$/;
 const REGISTER = '(?:tool|prompt|resource|register(?:Tool|Prompt|Resource))';
@@ -83,6 +85,7 @@ export function sdkParameter(
   const { path } = callee;
   const count = call?.arguments?.length ?? 0;
   const one = (name: string): Value[] => [at(name, callee)];
+  if (path === SERVER_SETUP) return index === 0 ? one('McpServer') : [];
   if (/^Handler\d$/.test(path)) return path === `Handler${index}` ? one(CONTEXT) : one('Argument');
   if (path === STORED_HANDLER || /#args\[\d\]$/.test(path)) return index === 1 ? one(CONTEXT) : [];
   if (new RegExp(`^McpServer\\.${REGISTER}$`).test(path)) {

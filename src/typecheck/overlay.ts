@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
+import { UPGRADES } from '../sdk/dependents.js';
 import { PEERS, packageNameOf, SCOPE, V2_RANGES, ZOD_4_RANGE } from '../sdk/packages.js';
 import { SHIPPED_DECLARATIONS } from '../sdk/shipped.js';
 import { specifiersOf } from '../workspace/import-graph.js';
@@ -42,9 +43,11 @@ export function absolute({ workspace }: Project, path: string): string {
   return posix.join(toPosix(workspace.root), path);
 }
 
-/** The v2 packages that each package's own files import, with what those need in turn. */
+/** The v2 packages that each package's own files and its dependencies import, with what those need in turn. */
 function v2Imports(project: Project): Map<Package, Set<string>> {
-  const byPackage = new Map<Package, Set<string>>();
+  const peersOf = (pkg: Package): string[] =>
+    pkg.dependencyNames().some((it) => it in UPGRADES) ? pkg.dependencyNames().filter((it) => it in V2_RANGES) : [];
+  const byPackage = new Map(project.packages.map((pkg) => [pkg, new Set(peersOf(pkg).flatMap((it) => [it, CORE]))]));
   for (const document of project.documents.filter(({ text }) => text.includes(SCOPE))) {
     const names = specifiersOf(document)
       .map(packageNameOf)

@@ -19,7 +19,8 @@ export type Manifest = Partial<Record<Section, Record<string, string>>> & {
   files?: string[];
   private?: boolean;
   scripts?: Record<string, string>;
-  engines?: { node?: string };
+  engines?: { node?: string; deno?: string };
+  packageManager?: string;
   prettier?: { printWidth?: number };
 };
 

@@ -2,6 +2,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import type { Subproject } from '../../src/rule/subproject.js';
+import { adviceOn, UPGRADES } from '../../src/sdk/dependents.js';
 import { packageNameOf, V1 } from '../../src/sdk/packages.js';
 import { isTestPath, type Source, sourceOf } from '../../src/syntax/source.js';
 import { COMPUTED, type Escape, UNREADABLE, type Value } from '../../src/trace/index.js';
@@ -30,7 +31,8 @@ function objectionTo(
     };
   if (callee.kind !== 'external' || callee.module === 'global' || isBuiltin(callee.module) || !call) return undefined;
   const [name, pkg] = [packageNameOf(callee.module), project.packageOf(sourceOf(call).path)];
-  const advice = `Move to a release of ${name} that knows v2, and run again.`;
+  if (name in UPGRADES) return undefined;
+  const advice = adviceOn(name);
   // A server that is handed over as it is has its own rule.
   if (neededBy(project.workspace, pkg, name, V1))
     return at === whole ? undefined : { message: `${name} works with objects of v1`, advice };

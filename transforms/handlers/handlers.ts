@@ -4,7 +4,7 @@ import type { Subproject } from '../../src/rule/subproject.js';
 import { METHODS } from '../../src/sdk/protocol.js';
 import { stringOf } from '../../src/syntax/nodes.js';
 import { type Source, sourceOf } from '../../src/syntax/source.js';
-import { findSdk, isKnown, PEER, sdkCalls, type Tracer, type Value } from '../../src/trace/index.js';
+import { appCalls, findSdk, isKnown, PEER, sdkCalls, type Tracer, type Value } from '../../src/trace/index.js';
 
 export interface Handler {
   call: ts.CallExpression;
@@ -35,13 +35,14 @@ export function requestHandlersIn(trace: Tracer, source: Source): Handler[] {
 
 export function handlersOf({ sources, trace }: Subproject): Handler[] {
   return sources.flatMap((source) => {
-    const registered = REGISTERING.flatMap((method) => sdkCalls(trace, source, method, 'McpServer')).flatMap(
-      ({ call, v1 }) => {
-        const registration = trace.registration(call);
-        const values = registration?.arguments.at(-1)?.values;
-        return values ? { call, values, contextIndex: registration?.contextIndex ?? 1, v1 } : [];
-      },
-    );
+    const registered = REGISTERING.flatMap((method) => [
+      ...sdkCalls(trace, source, method, 'McpServer'),
+      ...appCalls(trace, source, method),
+    ]).flatMap(({ call, v1 }) => {
+      const registration = trace.registration(call);
+      const values = registration?.arguments.at(-1)?.values;
+      return values ? { call, values, contextIndex: registration?.contextIndex ?? 1, v1 } : [];
+    });
     return [...registered, ...requestHandlersIn(trace, source)];
   });
 }

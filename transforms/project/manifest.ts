@@ -1,12 +1,15 @@
+import satisfies from 'semver/functions/satisfies.js';
 import type { MigratedProject, PackageReport, Rule } from '../../src/rule/rule.js';
 import type { Subproject } from '../../src/rule/subproject.js';
-import { BROUGHT_BY_V1, V1, V2_RANGES } from '../../src/sdk/packages.js';
+import { BROUGHT_BY_V1, V1, V2_RANGES, ZOD_4_RANGE } from '../../src/sdk/packages.js';
 import { catalogEntry } from '../../src/workspace/catalogs.js';
+import { isBuiltOnV1 } from '../../src/workspace/dependents.js';
 import { EntryChanges } from '../../src/workspace/entry-changes.js';
 import type { Package, Section } from '../../src/workspace/package.js';
 import { floorOf, rangeOf, versionOf } from '../../src/workspace/versions.js';
 import { zodPlan } from '../zod/decision.js';
 import { dropsV1, packagesUsed, type Use } from './dependencies.js';
+import { type PlannedUpgrade, upgradesMade } from './upgrades/decision.js';
 
 const majorOf = (range: string | undefined): string | undefined => floorOf(range)?.split('.')[0];
 
@@ -30,14 +33,22 @@ function rangeFor(subproject: Subproject, name: string): string {
   return supplied && majorOf(supplied) !== majorOf(range) ? `^${supplied}` : range;
 }
 
-function declare(changes: EntryChanges, subproject: Subproject, name: string, { isShipped, isNew }: Use): void {
+function declare(
+  changes: EntryChanges,
+  subproject: Subproject,
+  name: string,
+  { isShipped, isNew }: Use,
+  isDropping: boolean,
+): void {
   const { pkg, project } = subproject;
   const own = pkg.sectionsWith(name);
   const isSdk = name in V2_RANGES;
   const ofSdk = sdkSections(pkg);
   const isPeerLibrary = !isSdk && ofSdk.includes('peerDependencies');
   const sections: Section[] = !isShipped ? ['devDependencies'] : isPeerLibrary ? ['dependencies'] : ofSdk;
-  if (isShipped && isNew && own.join() === 'devDependencies' && sections.includes('dependencies')) {
+  // v1 installed it for the package's users, and v2 may not, or not that major.
+  const wasSupplied = !isSdk && pkg.sectionsWith(V1).includes('dependencies') && isDropping;
+  if (isShipped && (isNew || wasSupplied) && own.join() === 'devDependencies' && sections.includes('dependencies')) {
     changes.set(pkg.manifestPath, ['devDependencies'], name);
     changes.set(
       pkg.manifestPath,
@@ -99,6 +110,29 @@ function dropAdapterDependency(changes: EntryChanges, subproject: Subproject): v
   for (const section of pkg.sectionsWith(name)) changes.set(pkg.manifestPath, [section], name);
 }
 
+function upgrade(
+  changes: EntryChanges,
+  subproject: Subproject,
+  { name, range, declarer, needsZod4 }: PlannedUpgrade,
+): void {
+  const { workspace } = subproject.project;
+  const raise = (pkg: Package, dependency: string, to: string): void => {
+    for (const section of pkg.sectionsWith(dependency)) {
+      const declared = pkg.manifest[section]?.[dependency] as string;
+      const catalog = declared.startsWith('catalog:') ? catalogEntry(workspace, declared, dependency) : undefined;
+      const isShared = subproject.project.packages.some((it) => it !== pkg && it.range(dependency) === declared);
+      if (catalog && !isShared) changes.set(catalog.file, catalog.keys, dependency, inStyleOf(catalog.range, to));
+      else changes.set(pkg.manifestPath, [section], dependency, inStyleOf(declared, to));
+    }
+  };
+  if (isBuiltOnV1(workspace, declarer, name)) raise(declarer, name, range);
+  if (!needsZod4 || subproject.fact(zodPlan).mustChange) return;
+  const withZod = declarer.declarer('zod');
+  const floor = floorOf(rangeOf(workspace, declarer, 'zod'));
+  if (!withZod) changes.set(declarer.manifestPath, declarer.sectionsWith(name).slice(0, 1), 'zod', ZOD_4_RANGE);
+  else if (floor && !satisfies(floor, ZOD_4_RANGE)) raise(withZod, 'zod', ZOD_4_RANGE);
+}
+
 function removeV1(changes: EntryChanges, { pkg, project }: Subproject, migrated: MigratedProject): void {
   for (const section of pkg.sectionsWith(V1)) {
     changes.set(pkg.manifestPath, [section], V1);
@@ -135,9 +169,10 @@ imports it and no dependency has it as a peer.`,
           };
         continue;
       }
-      for (const [name, use] of used) declare(changes, subproject, name, use);
+      for (const [name, use] of used) declare(changes, subproject, name, use, dropsV1(migrated, subproject.pkg));
       raiseZod(changes, subproject, migrated, changes.has(subproject.pkg.manifestPath, 'zod'));
       dropAdapterDependency(changes, subproject);
+      for (const planned of upgradesMade(migrated, subproject)) upgrade(changes, subproject, planned);
       if (dropsV1(migrated, subproject.pkg)) removeV1(changes, subproject, migrated);
     }
     for (const change of changes.edits(V1)) yield { ...change, message: 'The dependencies change with the imports' };

@@ -7,9 +7,11 @@ import type { MigratedProject, PackageReport, Rule } from '../../src/rule/rule.j
 import type { Subproject } from '../../src/rule/subproject.js';
 import { keyOf, stringOf } from '../../src/syntax/nodes.js';
 import { parse, Source } from '../../src/syntax/source.js';
+import { isInside } from '../../src/workspace/package.js';
 import { escapeRegExp } from '../../src/workspace/versions.js';
+import { DOCKERFILE, withinTarget } from './dependencies.js';
+import { NEW_FILE_MESSAGE as message, missingCopies, missingExceptions } from './docker-copies.js';
 
-const message = 'The new file has to be named here too';
 const JEST_CONFIG = /(^|\/)(jest\.config\.\w+|package\.json)$/;
 
 function settingsNamed({ project }: Subproject, path: string, key: string): { value: ts.Node; layout: Layout }[] {
@@ -75,14 +77,33 @@ function* mapped(subproject: Subproject, added: string[]): Iterable<PackageRepor
   }
 }
 
+function* inImages(migrated: MigratedProject): Iterable<PackageReport> {
+  const imports = migrated.subprojects.flatMap(({ documents, pkg }) =>
+    documents.flatMap(({ path: user }) => migrated.needsOf(user).map((added) => ({ user, added, pkg }))),
+  );
+  const project = imports.length > 0 ? migrated.subprojects[0]?.project : undefined;
+  for (const path of project?.workspace.paths ?? []) {
+    const find = DOCKERFILE.test(path) ? missingCopies : path.endsWith('.dockerignore') ? missingExceptions : undefined;
+    const document = find && project?.workspace.read(path);
+    const folder = project?.packageOf(path).folder ?? '.';
+    if (document)
+      yield* find(
+        document,
+        imports.filter(({ user }) => isInside(user, folder)),
+      );
+  }
+}
+
 export const newFiles: Rule = {
   id: 'new-files',
   summary: 'Name a generated file where the project lists its files',
-  details: 'This covers `files` in `package.json`, and a `moduleNameMapper` of jest that maps one file at a time.',
+  details:
+    'This covers `files` in `package.json`, `COPY` in a Dockerfile, `.dockerignore`, and a `moduleNameMapper` of jest that maps one file at a time.',
   *checkProject(migrated): Iterable<PackageReport> {
     for (const subproject of migrated.subprojects) {
       const added = [...new Set(subproject.sources.flatMap(({ path }) => migrated.needsOf(path)))];
       if (added.length > 0) yield* [...published(migrated, subproject, added), ...mapped(subproject, added)];
     }
+    yield* withinTarget(migrated, inImages(migrated), false);
   },
 };

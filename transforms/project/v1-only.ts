@@ -2,11 +2,12 @@ import { ts } from 'ts-morph';
 import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
-import { BUILT_ON_V1, isSdkSpecifier, isV1Specifier, packageNameOf, V1 } from '../../src/sdk/packages.js';
+import { adviceOn, UPGRADES } from '../../src/sdk/dependents.js';
+import { isSdkSpecifier, isV1Specifier, packageNameOf, V1 } from '../../src/sdk/packages.js';
 import { descendants, isInvocation, keyOf, loadedSpecifier } from '../../src/syntax/nodes.js';
 import { findSdk, type Value } from '../../src/trace/index.js';
+import { isBuiltOnV1 } from '../../src/workspace/dependents.js';
 import { specifiersIn } from '../../src/workspace/import-graph.js';
-import { neededBy } from '../../src/workspace/versions.js';
 import { TASKS } from '../imports/destinations.js';
 
 /** Objects with behaviour. Plain data, such as a tool's result, fits both versions. */
@@ -17,8 +18,7 @@ function dependenciesOnV1(subproject: Subproject): string[] {
   if (!subproject.fact(sdkSpecifiers).some(isV1Specifier) && !pkg.declarer(V1)) return [];
   return pkg.dependencyNames().filter((name) => {
     if (isSdkSpecifier(name) || project.packageNamed(name) || pkg.range(name)?.startsWith(`npm:${V1}`)) return false;
-    const range = neededBy(project.workspace, pkg, name, V1);
-    return range === undefined ? BUILT_ON_V1.has(name) : range !== '';
+    return !(name in UPGRADES) && isBuiltOnV1(project.workspace, pkg, name);
   });
 }
 
@@ -67,7 +67,7 @@ export const v1Only: Rule = {
   summary: 'Keep on v1 what cannot leave it',
   details: `Experimental tasks have no counterpart in v2, and a dependency that is built on v1 takes and hands out v1 objects. Such code stays as
 it is, with every file that shares SDK objects with it. \`--partial\` migrates those other files anyway.`,
-  trigger: /\.experimental\.tasks|['"](mcp-handler|@vercel\/mcp-adapter|agents\/mcp)['"]/,
+  trigger: /\.experimental\.tasks|['"](@vercel\/mcp-adapter|agents\/mcp)['"]/,
   *check(file): Iterable<Report> {
     const { source, trace, subproject } = file;
     for (const access of source.accesses('experimental')) {
@@ -76,12 +76,11 @@ it is, with every file that shares SDK objects with it. \`--partial\` migrates t
     const dependencies = subproject.fact(dependenciesOnV1);
     for (const name of dependencies.length > 0 ? new Set(specifiersIn(source.text).map(packageNameOf)) : []) {
       const at = dependencies.includes(name) ? crossing(file, name) : undefined;
-      const advice = `Move to a release of ${name} that is built on v2, and run again.`;
       if (at)
         yield {
           at: isInvocation(at) ? at.expression : at,
           message: `${name} works with objects of v1`,
-          advice,
+          advice: adviceOn(name),
           blocks: true,
         };
     }

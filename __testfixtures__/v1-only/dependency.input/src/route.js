@@ -1,4 +1,4 @@
-import { createMcpHandler } from 'mcp-handler';
+import { createMcpHandler } from '@vercel/mcp-adapter';
 
 export const POST = createMcpHandler((server) => {
   server.tool('open', async () => ({ content: [] }));

@@ -1,0 +1,17 @@
+import { registerAppResource, registerAppTool } from '@modelcontextprotocol/ext-apps/server';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { z } from 'zod';
+
+export const server = new McpServer({ name: 'shop', version: '1.0.0' });
+const _meta = { ui: { resourceUri: 'ui://till' } };
+
+registerAppTool(server, 'open', { inputSchema: { till: z.number() }, _meta }, async ({ till }, extra) => {
+  extra.signal.throwIfAborted();
+  return { content: [{ type: 'text', text: `Opened till ${till}` }] };
+});
+registerAppTool(server, 'count', { _meta }, async ({ requestId }) => ({
+  content: [{ type: 'text', text: String(requestId) }],
+}));
+registerAppResource(server, 'till', 'ui://till', {}, async (uri, extra) => ({
+  contents: [{ uri: uri.href, text: `<p>${extra.authInfo?.clientId}</p>` }],
+}));

@@ -1,0 +1,9 @@
+jobs:
+  test:
+    strategy:
+      matrix:
+        node-version: [22.x]
+  release:
+    steps:
+      - with:
+          node-version: 22.1
