@@ -387,7 +387,7 @@ describe('--stateless does not refuse', () => {
     'a header whose name is a setting': [guarded('if (req.get(process.env.SKIP)) return next();'), 'session-header'],
     'middleware that notes the time of last use': [
       guarded("const seen = transports.get(req.header('mcp-session-id'));\n  if (seen) seen.at = Date.now();"),
-      'transport-use',
+      'route-shape',
     ],
     'options in a variable': [
       sessionful('', { options: '...shared,', routes: 'const shared = { eventStore: store };' }),
