@@ -74,7 +74,7 @@ export function checkAndRepair(
     (error) =>
       error.path.search(/\.jsonc?$/) < 0 &&
       isSure(error) &&
-      (error.isNew || (error.involvesSdk && !holds.has(error.path))),
+      (error.isNew || (error.involvesSdk && check.wasOnV2(error.path) && !holds.has(error.path))),
   );
   if (errors.length > 0) {
     const pass = new Pass(survey(workspaceWith(workspace, revisions), options), options);

@@ -1,5 +1,7 @@
 // Asks the compiler about one state of the plan after another.
+
 import type { Subproject } from '../rule/subproject.js';
+import { V1 } from '../sdk/packages.js';
 import { isKnownUnreadable } from '../syntax/source.js';
 import { type CompileError, compileErrors } from '../typecheck/compile-errors.js';
 import { Compiler } from '../typecheck/compiler.js';
@@ -10,7 +12,7 @@ import { changedPaths, originOf, type Revisions, workspaceWith } from './revisio
 import type { Survey } from './survey.js';
 
 export interface PlanError extends CompileError {
-  /** False for one that the file had before. Those count only in files that were on v2 already. */
+  /** False for one that the file had before. Those are repaired where that can be, and reported only in files that were on v2 already. */
   isNew: boolean;
 }
 
@@ -52,6 +54,10 @@ export class PlanCheck {
     this.compiler.close();
   }
 
+  wasOnV2(path: string): boolean {
+    return this.onV2.has(path);
+  }
+
   private projectWith(revisions: Revisions): Project {
     return new Project(workspaceWith(this.original.project.workspace, revisions));
   }
@@ -76,6 +82,8 @@ export class PlanCheck {
       const revision = revisions.get(path);
       return revision ? originOf(revision, start) : start;
     };
+    // The v1 that stands in for one that is not installed may be stricter than the project's own.
+    const isGuess = ({ path }: CompileError): boolean => revisions.has(path) && !project.packageOf(path).installed(V1);
     const fresh = new Set(
       withoutOld(
         errors,
@@ -85,7 +93,7 @@ export class PlanCheck {
       ),
     );
     return errors.flatMap((error) =>
-      fresh.has(error) || this.onV2.has(error.path) ? { ...error, isNew: fresh.has(error) } : [],
+      fresh.has(error) || this.onV2.has(error.path) || isGuess(error) ? { ...error, isNew: fresh.has(error) } : [],
     );
   }
 }

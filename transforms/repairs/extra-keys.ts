@@ -1,41 +1,59 @@
 import { ts } from 'ts-morph';
-import type { Repair, Rule } from '../../src/rule/rule.js';
-import { keyOf, propertyOf, propertyValue } from '../../src/syntax/nodes.js';
-import { castTo } from './casts.js';
+import type { FileContext } from '../../src/rule/file-context.js';
+import type { Change, Repair, Rule } from '../../src/rule/rule.js';
+import { contains, propertyOf, propertyValue } from '../../src/syntax/nodes.js';
+import { castTo, DOES_NOT_FIT } from './casts.js';
+import { targetTypeOf } from './places.js';
 
 const message = 'The type of this object takes no other keys in v2';
-/** A tool, prompt or resource in a list, which a server sends as it is. Not a block of content, whose other keys v2 drops. */
-const LIST_ENTRY = /in type '\{ (uri|uriTemplate|description\?|name|inputSchema): (?!.*type: ")/;
-const UNKNOWN_KEY = [2353, 2561];
+const UNKNOWN_KEY = [2353, 2559, 2561];
+/** Data that a server sends as it is, by how the compiler starts its type. Blocks of content are not: v2 drops their other keys. */
+const SENT_AS_IT_IS: [RegExp, string][] = [
+  [/^\{ title\?: [^;]*; readOnlyHint/, 'ToolAnnotations'],
+  [/^\{ uriTemplate: /, 'ResourceTemplateType'],
+  [/^\{ uri: (?!.*type: ")/, 'Resource'],
+  [/^\{ description\?: [^;]*; arguments\?/, 'Prompt'],
+  [/^\{ (description\?: [^;]*; )?inputSchema: /, 'Tool'],
+  [/^\{ name: string; description\?: [^;]*; required\?/, 'PromptArgument'],
+  [/^\{ version: string; /, 'Implementation'],
+];
+
+const castAs = (node: ts.Node, type: string): Change[] => [castTo(node, ({ imports }) => imports.type(type))];
+
+/** The `capabilities` option of a server or a client, if the node is in it. */
+function inCapabilities(node: ts.Node, { trace }: FileContext): Repair | undefined {
+  const creation = ts.findAncestor(node, (it) => (ts.isStatement(it) ? 'quit' : ts.isNewExpression(it))) as
+    | ts.NewExpression
+    | undefined;
+  const peer = creation && trace.sdk(creation, /^(McpServer|Server|Client)$/);
+  const options = creation?.arguments?.[1];
+  if (!peer || !options || !contains(options, node)) return undefined;
+  const property = ts.isObjectLiteralExpression(options) ? propertyOf(options, 'capabilities') : undefined;
+  if (!property || !contains(property, node)) return undefined;
+  const at = propertyValue(property);
+  return {
+    at,
+    message,
+    ways: [
+      castAs(at, peer.path === 'Client' ? 'ClientCapabilities' : 'ServerCapabilities'),
+      [castTo(at, () => 'object')],
+    ],
+  };
+}
 
 export const extraKeys: Rule = {
   id: 'extra-keys',
   summary: 'Keep unknown keys in capabilities, server info and lists compiling',
   details: 'Older v1 releases typed these objects as open. They get a cast, so that the same keys are still passed.',
-  repair(node, { code, lines }, { trace }): Repair | undefined {
-    const entry = UNKNOWN_KEY.includes(code) && LIST_ENTRY.test(lines[0] ?? '') ? node.parent.parent : undefined;
-    if (entry && ts.isObjectLiteralExpression(entry) && !ts.isNewExpression(entry.parent)) {
-      const types = propertyOf(entry, 'uri')
-        ? ['Resource']
-        : propertyOf(entry, 'uriTemplate')
-          ? ['ResourceTemplateType']
-          : ['Tool', 'Prompt'];
-      return { at: entry, message, ways: types.map((type) => [castTo(entry, ({ imports }) => imports.type(type))]) };
-    }
-    const creation = UNKNOWN_KEY.includes(code)
-      ? ts.findAncestor(node, (it) => (ts.isStatement(it) ? 'quit' : ts.isNewExpression(it)))
-      : undefined;
-    const peer = creation && ts.isNewExpression(creation) && trace.sdk(creation, /^(McpServer|Server|Client)$/);
-    if (!peer) return undefined;
-    const [info, options] = creation.arguments ?? [];
-    // Capabilities in the wrong argument are a fault at run time, which a cast would only hide.
-    if (node.parent.parent === info)
-      return keyOf(node) === 'capabilities' && !options
-        ? undefined
-        : { at: info, message, ways: [[castTo(info, (file) => file.imports.type('Implementation'))]] };
-    const property = options && ts.isObjectLiteralExpression(options) ? propertyOf(options, 'capabilities') : undefined;
-    if (!property || node.pos < property.pos || node.end > property.end) return undefined;
-    const [at, type] = [propertyValue(property), peer.path === 'Client' ? 'ClientCapabilities' : 'ServerCapabilities'];
-    return { at, message, ways: [[castTo(at, (file) => file.imports.type(type))], [castTo(at, () => 'object')]] };
+  repair(node, { code, lines }, file): Repair | undefined {
+    const capabilities = [...UNKNOWN_KEY, ...DOES_NOT_FIT].includes(code) ? inCapabilities(node, file) : undefined;
+    const literal = node.parent?.parent;
+    if (capabilities || !UNKNOWN_KEY.includes(code) || !literal || !ts.isObjectLiteralExpression(literal))
+      return capabilities;
+    const expected = /exist in type '(.*)/.exec(lines.at(-1) ?? '')?.[1] ?? '';
+    const [, type] = SENT_AS_IT_IS.find(([start]) => start.test(expected)) ?? [];
+    const target = type && targetTypeOf(literal, (text) => file.layout.string(text));
+    if (!type) return undefined;
+    return { at: literal, message, ways: [castAs(literal, type), target ? [castTo(literal, () => target)] : []] };
   },
 };

@@ -7,7 +7,7 @@ import { callAt, targetTypeOf, valueAt } from './places.js';
 
 /** Differences that exist only in the types: a value that passed on v1 is handled the same on v2. */
 const ONLY_IN_TYPES =
-  /\bJSON(Value|Object|Array)\b|to type '(\{ \[x: string\]: )?string \| number \| boolean \| \(|^Types of property '(structuredContent|inputSchema|outputSchema|_meta)'|^Index signature for type 'string' is missing/;
+  /\bJSON(Value|Object|Array)\b|to type '(\{ \[x: string\]: )?string \| number \| boolean \| \(|^Types of property '(structuredContent|inputSchema|outputSchema|_meta)'|^Type 'string' is not assignable to type '"|^Index signature for type 'string' is missing/;
 
 const READS_INTO_JSON = [2339, 2531, 2533, 7053, 18047, 18049];
 
