@@ -15,7 +15,7 @@ export interface Visits {
 
 /** A file can work with the SDK's objects and never import it. It then names one of these methods, whatever else it does. */
 const NAMES_METHOD =
-  /\.tool\b|\.(prompt|resource)\s*(\?\.|!)?[(<]|\b(register(Tool|Prompt|Resource)|set(Request|Notification)Handler|callTool)\b/;
+  /\.tool\b(?!\s*(?:[=!]==?|\}|\??\.(?!bind|call|apply|mock|getCall|first|args)))|\.(prompt|resource)\s*(\?\.|!)?[(<]|\b(register(Tool|Prompt|Resource)|set(Request|Notification)Handler|callTool)\b/;
 const PASSES_SDK_ON = /\bexport\s*(type\s*)?(\*|\{)|\bexports\b/;
 const triggeredByDocument = new WeakMap<Document, Rule[]>();
 

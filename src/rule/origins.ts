@@ -90,6 +90,7 @@ function memberOf(trace: Tracer, owner: ts.Node, name: string | undefined): Step
   if (!owners.every(ts.isObjectLiteralExpression)) return undefined;
   const properties = owners.map((it) => propertyOf(it, name));
   if (!properties.every((it) => it !== undefined)) return undefined;
+  if (!trace.affords(() => trace.project.writersOf(name))) return undefined;
   const identities = new Set<ts.Node>(owners);
   const later = trace.project
     .assignmentsTo(name)
@@ -97,7 +98,7 @@ function memberOf(trace: Tracer, owner: ts.Node, name: string | undefined): Step
   return [...properties.map(propertyValue), ...later.flatMap((access) => assignedTo(access) ?? [])];
 }
 
-function heldBy(trace: Tracer, node: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement): Step {
+function valuesOf(trace: Tracer, node: ts.VariableDeclaration | ts.ParameterDeclaration | ts.BindingElement): Step {
   const later = ts.isIdentifier(node.name) ? referencesTo(node).flatMap((name) => assignedTo(name) ?? []) : [];
   const own = [...(node.initializer ? [node.initializer] : []), ...later];
   const { parent } = node;
@@ -127,7 +128,7 @@ function stepBack(trace: Tracer, node: ts.Node): Step {
   if (isOperation(node, ...FALLBACKS)) return [node.left, node.right];
   if (isOperation(node, ts.SyntaxKind.AmpersandAmpersandToken, ts.SyntaxKind.EqualsToken)) return [node.right];
   if (ts.isIdentifier(node)) return declared(declarationsOf(node).flatMap((it) => follow(trace, it, 'value')));
-  if (ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node)) return heldBy(trace, node);
+  if (ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node)) return valuesOf(trace, node);
   if (isAccess(node)) return memberOf(trace, node.expression, accessedName(node));
   if (ts.isNewExpression(node)) return keyOf(node.expression) === 'Promise' ? resolvedWith(trace, node) : undefined;
   if (!ts.isCallExpression(node)) return undefined;
@@ -150,11 +151,17 @@ export function originsOf(trace: Tracer, start: ts.Node, through?: (node: ts.Nod
   // A walk that comes back to its own start ends there.
   if (!through) cache.set(start, [start]);
   const ends: ts.Node[] = [];
-  closure([start], (node) => {
-    const step = through?.(node) ?? stepBack(trace, node);
-    if (!step || step.includes(node)) ends.push(node);
-    return step ?? [];
-  });
+  const { budget } = trace;
+  budget.step(() =>
+    closure([start], (node) => {
+      const step =
+        budget.isOverdrawn || budget.isTooDeep
+          ? undefined
+          : budget.step(() => through?.(node) ?? stepBack(trace, node));
+      if (!step || step.includes(node)) ends.push(node);
+      return step ?? [];
+    }),
+  );
   const origins = ends.length > 0 ? ends : [start];
   if (!through) cache.set(start, origins);
   return origins;

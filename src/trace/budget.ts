@@ -5,6 +5,7 @@ const PER_QUESTION = +(process.env.B1 ?? 10_000);
 const GENEROUS_TOTAL = +(process.env.B2 ?? 20_000);
 const MORE_PER_SDK_FILE = +(process.env.B4 ?? 300);
 const PER_LATE_QUESTION = +(process.env.B3 ?? 100);
+const OVERDRAFT = 1_000;
 /** Levels of questions within questions. More could overflow the stack. */
 const MAX_DEPTH = 400;
 const MEMORY_CHECK_INTERVAL = 4096;
@@ -20,6 +21,11 @@ export class Budget {
 
   get isTooDeep(): boolean {
     return this.depth >= MAX_DEPTH;
+  }
+
+  /** A search that has started may go on for a while with nothing left, but not for ever. */
+  get isOverdrawn(): boolean {
+    return this.left < -OVERDRAFT;
   }
 
   private get isGenerous(): boolean {

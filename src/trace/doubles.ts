@@ -2,11 +2,11 @@
 import { ts } from 'ts-morph';
 import { isV1Specifier } from '../sdk/packages.js';
 import { findV1Export } from '../sdk/v1-exports.js';
-import { keyOf, methodName, stringOf } from '../syntax/nodes.js';
+import { keyOf, methodName, propertyValue, stringOf } from '../syntax/nodes.js';
 import { isTestPath, sourceOf } from '../syntax/source.js';
 import { sdkExport, sdkStep } from './sdk-model.js';
 import type { Tracer } from './tracer.js';
-import { deferred, type Value } from './values.js';
+import { deferred, nodeValue, type Value } from './values.js';
 
 const REGISTERS = /^(tool|prompt|resource|register(Tool|Prompt|Resource)|set(Request|Notification)Handler|callTool)$/;
 const DOUBLED = /^(McpServer|Server|Client)(\.\w+)?$/;
@@ -36,6 +36,19 @@ export function serverDoubledBy(trace: Tracer, owner: ts.ClassLikeDeclaration): 
   return met.filter((value) => value.kind === 'sdk' && value.path === 'McpServer').slice(0, 1);
 }
 
+/** `tool`, `prompt` and `resource` are far more often keys of data, and a search from each would be slow. */
+function mayBeFunction(trace: Tracer, value: ts.Node): boolean {
+  const isData = (it: Value): boolean =>
+    it.kind === 'primitive' ||
+    it.kind === 'instance' ||
+    it.kind === 'collection' ||
+    ((it.kind === 'node' || it.kind === 'declared') && !ts.isFunctionLike(it.node) && !ts.isCallExpression(it.node));
+  const values = ts.isObjectLiteralExpression(value)
+    ? [nodeValue(value)]
+    : trace.shallow(value).filter(({ kind }) => kind !== 'deferred');
+  return values.length === 0 || !values.every(isData);
+}
+
 /** What of the SDK an object literal, a method or a mock function stands in for. */
 export function doubledBy(trace: Tracer, node: ts.Node): Value[] {
   if (ts.isMethodDeclaration(node) && ts.isClassLike(node.parent)) {
@@ -45,7 +58,7 @@ export function doubledBy(trace: Tracer, node: ts.Node): Value[] {
   const isLiteral = ts.isObjectLiteralExpression(node);
   if (
     isLiteral
-      ? !node.properties.some((it) => REGISTERS.test(keyOf(it.name) ?? ''))
+      ? !node.properties.some((it) => REGISTERS.test(keyOf(it.name) ?? '') && mayBeFunction(trace, propertyValue(it)))
       : !/^(fn|stub|spy|fake)$/.test(methodName(node) ?? '')
   )
     return [];

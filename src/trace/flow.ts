@@ -23,7 +23,7 @@ import {
   unwrap,
 } from '../syntax/nodes.js';
 import { declarationsOf, isReference, referencesTo } from '../syntax/scope.js';
-import { type Source, sourceOf } from '../syntax/source.js';
+import { isParsed, type Source, sourceOf } from '../syntax/source.js';
 import { CALLS_WITH_ELEMENT, GIVES_ARGUMENT, GIVES_ELEMENT, GIVES_SAME_ELEMENTS, isList } from './calls.js';
 import { constructorsOf } from './expectations.js';
 import { Reads } from './reads.js';
@@ -89,6 +89,10 @@ class Search implements Flow {
     this.reach(start, startDepth);
     for (const place of this.queue) {
       this.current = place;
+      if (this.trace.budget.isOverdrawn) {
+        this.escape();
+        return;
+      }
       this.trace.budget.step(() => this.leave(place[0], place[1]));
     }
   }
@@ -142,7 +146,15 @@ class Search implements Flow {
   private exportAs(name: string, from: ts.Node, depth: number, source: Source): void {
     const { project } = this.trace;
     if (project.graph.computedLoadersOf(source.path).length > 0) this.escape({ isDoubt: true });
-    const importers = project.importersOf(source, name === 'default' || name === WHOLE_MODULE ? undefined : [name]);
+    const documents = project.importingDocuments(
+      source,
+      name === 'default' || name === WHOLE_MODULE ? undefined : [name],
+    );
+    const isAffordable = this.trace.affordsParsing(documents);
+    if (!isAffordable) this.escape();
+    const importers = (isAffordable ? documents : documents.filter(isParsed)).flatMap(
+      ({ path }) => project.source(path) ?? [],
+    );
     const names = name === WHOLE_MODULE ? [] : [source, ...importers].flatMap((it) => it.named(name));
     this.readAs(new Reads(this.trace, name, names), from, depth);
     if (name !== 'default' && name !== WHOLE_MODULE) return;

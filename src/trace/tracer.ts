@@ -107,13 +107,12 @@ export class Tracer {
 
   /** Pays for looking through the project for some files, and for parsing those. */
   affords(search: () => Document[]): boolean {
-    const { budget, project } = this;
-    return (
-      budget.spend(project.documents.length / FILES_PER_STEP) &&
-      budget.spend(
-        search().reduce((sum, it) => sum + (isParsed(it) ? 0 : it.text.length), 0) / PARSED_CHARACTERS_PER_STEP,
-      )
-    );
+    return this.budget.spend(this.project.documents.length / FILES_PER_STEP) && this.affordsParsing(search());
+  }
+
+  affordsParsing(documents: Document[]): boolean {
+    const characters = documents.reduce((sum, it) => sum + (isParsed(it) ? 0 : it.text.length), 0);
+    return characters === 0 || this.budget.spend(characters / PARSED_CHARACTERS_PER_STEP);
   }
 
   member(values: Value[], name: string): Value[] {

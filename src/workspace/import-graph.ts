@@ -25,19 +25,19 @@ export function specifiersOf(document: Document): string[] {
 
 export class ImportGraph {
   private computed?: { path: string; prefix: string }[];
-  private readonly imports = new Map<string, string[]>();
   private importers?: Map<string, string[]>;
 
   constructor(private readonly project: Project) {}
 
   importsOf(path: string): string[] {
-    let paths = this.imports.get(path);
-    if (!paths) {
-      const document = this.project.workspace.read(path);
-      paths = (document ? specifiersOf(document) : []).flatMap((it) => this.project.modules.resolve(it, path) ?? []);
-      this.imports.set(path, paths);
+    const { workspace, modules } = this.project;
+    const document = workspace.read(path);
+    let paths = document ? workspace.imports.get(document) : [];
+    if (document && !paths) {
+      paths = specifiersOf(document).flatMap((it) => modules.resolve(it, path) ?? []);
+      workspace.imports.set(document, paths);
     }
-    return paths;
+    return paths ?? [];
   }
 
   /** The files of its package that load a specifier which they compute, and which may lead to this file. */

@@ -94,16 +94,19 @@ export class Project {
 
   /** The files that import `source`, directly or through files that export again. With `names`, those that have one. */
   importersOf(source: Source, names?: string[]): Source[] {
+    return this.importingDocuments(source, names).flatMap(({ path }) => this.source(path) ?? []);
+  }
+
+  /** The same, before they are parsed. */
+  importingDocuments(source: Source, names?: string[]): Document[] {
     let paths = this.importers.get(source);
     if (!paths) {
       const passesOn = (path: string): boolean => path === source.path || this.exportsAgain(path);
       paths = [...closure([source.path], (path) => (passesOn(path) ? this.graph.importersOf(path) : []))].slice(1);
       this.importers.set(source, paths);
     }
-    const hasName = (document: Document | undefined): boolean =>
-      !names || names.some((name) => document && mayName(document, name));
-    const wanted = paths.filter((path) => hasName(this.workspace.read(path)));
-    return wanted.flatMap((path) => this.source(path) ?? []);
+    const documents = paths.flatMap((path) => this.workspace.read(path) ?? []);
+    return names ? documents.filter((document) => names.some((name) => mayName(document, name))) : documents;
   }
 
   /** The files that may read a member: in an access, a pattern, an import or an export. */

@@ -19,6 +19,8 @@ export interface WorkspaceOptions {
 
 /** The files of a project as the planner sees them: each read once, and never written. */
 export class Workspace {
+  private isFork = false;
+
   constructor(
     /** Absolute, with links resolved. All other paths are relative to it, with forward slashes. */
     readonly root: string,
@@ -29,6 +31,8 @@ export class Workspace {
     private readonly documents = new Map<string, Document | undefined>(),
     /** The files whose text is not the one on disk. */
     readonly overridden = new Set<string>(),
+    /** The files that each file imports. Forks share it, since a plan changes that only for the files that it edits. */
+    public imports = new WeakMap<Document, string[]>(),
   ) {}
 
   /** Also reads files that are not in `paths`, such as the manifest of an installed package. */
@@ -46,6 +50,7 @@ export class Workspace {
 
   /** Uses `text` in place of what is on disk, as for an editor's unsaved buffer. */
   override(path: string, text: string): void {
+    if (!this.isFork && (!this.paths.has(path) || !SOURCE_FILE.test(path))) this.imports = new WeakMap();
     this.paths.add(path);
     this.overridden.add(path);
     if (this.documents.get(path)?.text !== text) this.documents.set(path, { path, text, isUtf8: true });
@@ -59,7 +64,16 @@ export class Workspace {
 
   /** A copy that can be given other texts and targets without touching this one. */
   fork(isTarget = this.isTarget): Workspace {
-    return new Workspace(this.root, new Set(this.paths), isTarget, new Map(this.documents), new Set(this.overridden));
+    const fork = new Workspace(
+      this.root,
+      new Set(this.paths),
+      isTarget,
+      new Map(this.documents),
+      new Set(this.overridden),
+      this.imports,
+    );
+    fork.isFork = true;
+    return fork;
   }
 
   /** A file with no extension may be a large binary, so no more of it is read. */

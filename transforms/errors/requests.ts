@@ -5,8 +5,7 @@ import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
 import { isV1Specifier } from '../../src/sdk/packages.js';
 import { descendants, isFunction, isInvocation, methodName, receiverOf } from '../../src/syntax/nodes.js';
 import { isTestPath, type Source, sourceOf } from '../../src/syntax/source.js';
-import { findSdk, nodesOf, type Tracer, type Value } from '../../src/trace/index.js';
-import { closure } from '../../src/workspace/import-graph.js';
+import { findSdk, nodesOf, type Tracer, type Value, type Verdict } from '../../src/trace/index.js';
 
 const SERVER_REQUESTS = [
   'createMessage',
@@ -69,39 +68,63 @@ export function mayRegisterClient(subproject: Subproject): boolean {
   return usesOAuthClient(subproject) && (subproject.siblings.some(saves) || namesAny(subproject, ['registerClient']));
 }
 
-/** The region, and the functions of the project that it calls. */
+/** The region, and the nearest functions of the project that it calls. */
 export function codeRunBy(trace: Tracer, region: ts.Node): Set<ts.Node> {
-  return closure([region], (part) =>
-    invocationsIn(part).flatMap((call) => nodesOf(trace.values(call.expression), isFunction)),
-  );
+  const parts = new Set([region]);
+  for (const part of parts)
+    for (const callee of callsIn(trace, part).callees) if (parts.size < MAX_FUNCTIONS) parts.add(callee);
+  return parts;
 }
 
 function invocationsIn(part: ts.Node): (ts.CallExpression | ts.NewExpression)[] {
   return [...(isInvocation(part) ? [part] : []), ...descendants(part, isInvocation)];
 }
 
-/** `maybe` where the code calls something that cannot be traced. */
-function sendsWithin(trace: Tracer, region: ts.Node): 'yes' | 'maybe' | 'no' {
-  let verdict: 'yes' | 'maybe' | 'no' = 'no';
-  closure([region], (part) =>
-    [part, ...(verdict === 'yes' ? [] : descendants(part, ts.isExpression))].flatMap((node) => {
-      const isPromise =
-        node === region
-          ? !ts.isBlock(node) && !isInvocation(node)
-          : ts.isAwaitExpression(node) && !isInvocation(node.expression);
-      if (isPromise && verdict === 'no') verdict = 'maybe';
-      if (!isInvocation(node)) return [];
-      const callees = trace.values(node.expression);
-      if (callees.some(isSending)) verdict = 'yes';
-      else if (
-        verdict === 'no' &&
-        ts.isAwaitExpression(node.parent) &&
-        callees.every(({ kind }) => kind === 'unknown' || kind === 'declared')
-      )
-        verdict = 'maybe';
-      return callees.flatMap((callee) => (callee.kind === 'node' && isFunction(callee.node) ? callee.node : []));
-    }),
-  );
+interface Calls {
+  sends: Verdict;
+  callees: ts.Node[];
+}
+
+/** Past this many functions, a region may do anything. */
+const MAX_FUNCTIONS = 100;
+const knownCalls = new WeakMap<Tracer, Map<ts.Node, Calls>>();
+
+/** What a stretch of code does by itself. It cannot be told where it awaits something that cannot be traced. */
+function callsIn(trace: Tracer, part: ts.Node): Calls {
+  const known = knownCalls.get(trace) ?? new Map<ts.Node, Calls>();
+  knownCalls.set(trace, known);
+  let calls = known.get(part);
+  if (calls) return calls;
+  const awaitsValue = descendants(part, ts.isAwaitExpression).some((it) => !isInvocation(it.expression));
+  calls = { sends: awaitsValue ? 'cannot-tell' : 'no', callees: [] };
+  known.set(part, calls);
+  for (const call of invocationsIn(part)) {
+    const callees = trace.values(call.expression);
+    if (callees.some(isSending)) calls.sends = 'yes';
+    if (
+      calls.sends === 'no' &&
+      ts.isAwaitExpression(call.parent) &&
+      callees.every(({ kind }) => kind === 'unknown' || kind === 'declared')
+    )
+      calls.sends = 'cannot-tell';
+    calls.callees.push(...nodesOf(callees, isFunction));
+  }
+  return calls;
+}
+
+/** With `isAnyEnough`, the search ends at the first doubt. */
+function sendsWithin(trace: Tracer, region: ts.Node, isAnyEnough = true): Verdict {
+  let verdict: Verdict = ts.isBlock(region) || isInvocation(region) ? 'no' : 'cannot-tell';
+  const parts = new Set([region]);
+  for (const part of parts) {
+    const { sends, callees } = callsIn(trace, part);
+    if (sends !== 'no') verdict = sends;
+    if (verdict === 'yes' || (verdict !== 'no' && isAnyEnough)) break;
+    for (const callee of callees) {
+      if (parts.size < MAX_FUNCTIONS) parts.add(callee);
+      else if (!parts.has(callee)) verdict = 'cannot-tell';
+    }
+  }
   return verdict;
 }
 
@@ -126,7 +149,7 @@ export function regionsOf(trace: Tracer, error: ts.Node): ts.Node[] {
 
 /** Whether `error` was surely caught around a request. */
 export function isCaughtFromRequest({ trace }: Subproject, error: ts.Node): boolean {
-  return regionsOf(trace, error).some((region) => sendsWithin(trace, region) === 'yes');
+  return regionsOf(trace, error).some((region) => sendsWithin(trace, region, false) === 'yes');
 }
 
 export function mayComeFromRequest(subproject: Subproject, error: ts.Node): boolean {

@@ -42,7 +42,7 @@ export const registerMethods: Rule = {
   summary: 'Replace `.tool()`, `.prompt()` and `.resource()` with `registerTool()` and its siblings',
   details: `v1 picks an overload from the values that it is given, so each argument is traced to find out what it is. A call is
 rewritten only where its receiver is traced to an \`McpServer\`. Any other that may be one goes through a [bridge](#bridge-methods).`,
-  trigger: /\.(tool|prompt|resource)\s*(\?\.|!)?[(<]|\.tool\b|\[['"](tool|prompt|resource)['"]\]/,
+  trigger: /\[['"](tool|prompt|resource)['"]\]/,
   after: ['wrapped-methods'],
   *check(file): Iterable<Report> {
     const bridged = file.subproject.fact(openRegistrations).get(file.source);
