@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -23,6 +23,7 @@ onExit(() => rmSync(scratch, { recursive: true, force: true }));
 const ENV = {
   ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache))/.test(name))),
   NODE_DISABLE_COMPILE_CACHE: '1',
+  NODE_OPTIONS: `--require ${JSON.stringify(join(REPOSITORY, 'bench/await-children.cjs'))}`,
   BABEL_DISABLE_CACHE: '1',
   TMPDIR: scratch,
 };
@@ -41,7 +42,24 @@ export function writeDraft({ files }: Draft): string {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);
   }
+  install(root, files);
   return root;
+}
+
+/** Links what the manifests declare to this checkout's packages, and each member to its folder. */
+function install(root: string, files: Draft['files']): void {
+  const manifests = [...files].filter(([path]) => path.endsWith('package.json'));
+  const links = new Map([['@types/express', join(REPOSITORY, 'node_modules/@types/express')]]);
+  for (const [, text] of manifests) {
+    const { dependencies, devDependencies } = JSON.parse(text);
+    for (const [name, range] of Object.entries<string>({ ...dependencies, ...devDependencies }))
+      links.set(name, join(REPOSITORY, 'node_modules', name === 'zod' && range.startsWith('^3') ? 'zod3' : name));
+  }
+  for (const [path, text] of manifests) links.set(JSON.parse(text).name, join(root, dirname(path)));
+  for (const [name, target] of [...links].filter(([, it]) => it !== root)) {
+    mkdirSync(dirname(join(root, 'node_modules', name)), { recursive: true });
+    symlinkSync(target, join(root, 'node_modules', name));
+  }
 }
 
 /** Runs a whole process. Bash gives its times to the millisecond, and GNU time its peak memory. */

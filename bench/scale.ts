@@ -13,10 +13,10 @@ export function compareScales({ shapes, seed, rounds }: Settings): void {
     const [draft, tenfold] = [generate(shape, seed), generate(shape, seed, 10)];
     let root = '';
     const { base, large } = inTurn(rounds, {
-      base: () => measure([process.execPath, BIN], writeDraft(draft)),
+      base: () => measure([process.execPath, BIN, '--no-typecheck'], writeDraft(draft)),
       large() {
         root = writeDraft(tenfold);
-        return measure([process.execPath, BIN], root);
+        return measure([process.execPath, BIN, '--no-typecheck'], root);
       },
     });
     assertComplete(tenfold, root);

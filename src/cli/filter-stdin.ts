@@ -16,13 +16,13 @@ export async function filterStdin(file: string, options: MigrateOptions): Promis
       return 1;
     }
     const { loadWorkspace, planMigration } = await import('../planner/engine.js');
-    const { ignore, only, skip, zod, partial, stateless, typecheck } = options;
+    const { ignore, only, skip, zod, partial, stateless, typecheck, formatting } = options;
     const { root, path } = locateFile(file);
     refuseIfInterrupted(root);
     const workspace = loadWorkspace({ paths: [root], ignore });
     const text = input.toString();
     workspace.override(path, text);
-    const plan = planMigration(workspace, { only, skip, zod, partial, stateless, typecheck });
+    const plan = planMigration(workspace, { only, skip, zod, partial, stateless, typecheck, formatting });
     const share = shareOf(plan, path, text);
     output = share.change?.after ?? input;
     const notes = [...fileNotes(share, file), share.change && projectNote(plan)];

@@ -13,6 +13,7 @@ export interface MigrateOptions extends VerifyFlags {
   partial?: boolean;
   stateless?: boolean;
   typecheck?: boolean;
+  formatting?: boolean;
   install?: boolean;
   force?: boolean;
   format?: Format;
@@ -42,6 +43,7 @@ export function addMigrateCommand(program: Command): void {
     .option('--partial', 'migrate the rest of a package that must keep a part on v1')
     .option('--stateless', 'also move the serving code to the 2026-07-28 protocol')
     .option('--no-typecheck', 'do not check the result with a compiler, nor repair its type errors')
+    .option('--no-formatting', "do not lay out the changed files for the project's formatter")
     .addOption(new Option('--install', "then run the project's package manager").conflicts(['dryRun', 'check']))
     .option('--force', 'also change files that have uncommitted changes')
     .addOption(new Option('--format <name>', 'what to print (default: text, or diff for --dry-run)').choices(FORMATS))

@@ -17,7 +17,7 @@ const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 async function makePlan(paths: string[], options: MigrateOptions, mayWrite: boolean): Promise<Plan> {
   const { loadWorkspace, planMigration } = await import('../planner/engine.js');
-  const { ignore, only, skip, zod, partial, stateless, typecheck } = options;
+  const { ignore, only, skip, zod, partial, stateless, typecheck, formatting } = options;
   let workspace = loadWorkspace({ paths, ignore });
   if (!mayWrite) refuseIfInterrupted(workspace.root);
   if (wasInterrupted(workspace.root)) {
@@ -31,7 +31,7 @@ async function makePlan(paths: string[], options: MigrateOptions, mayWrite: bool
   if (process.versions.v8.startsWith('11.3.'))
     setFlagsFromString('--interrupt-budget=500000 --semi-space-growth-factor=8');
   return withProgress((onProgress) =>
-    planMigration(workspace, { only, skip, zod, partial, stateless, typecheck, onProgress }),
+    planMigration(workspace, { only, skip, zod, partial, stateless, typecheck, formatting, onProgress }),
   );
 }
 

@@ -45,7 +45,7 @@ export class Project {
     const workspace = folder === '.' ? this.workspace : this.workspace.fork(isInFolder);
     const plan =
       this.plans.get(`${folder} ${isChecked}`) ??
-      planMigration(workspace, isChecked ? this.options : { ...this.options, typecheck: false });
+      planMigration(workspace, isChecked ? this.options : { ...this.options, typecheck: false, formatting: false });
     this.plans.set(`${folder} ${isChecked}`, plan);
     return plan;
   }

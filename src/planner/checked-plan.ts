@@ -40,7 +40,7 @@ function reportOf(error: PlanError, options: PlanOptions): Report {
     };
   const blocks = error.isNew && runsAllRules(options) && !options.partial && options.zod !== 'upgrade';
   const advice = blocks
-    ? 'Run again with --partial, which migrates it anyway, and then mend the error by hand.'
+    ? 'Run again with --partial, which migrates it anyway, and then fix the error by hand.'
     : undefined;
   return { at, message, advice, blocks };
 }

@@ -30,7 +30,11 @@ function worksBesideV2({ file, notes }: Draft): boolean {
   const clients = descendants(source.tree, ts.isNewExpression).filter((it) => trace.sdk(it, 'Client'));
   return (
     values.every((it) => findSdk(trace.declaration(it), PEER_ONLY)) &&
-    clients.flatMap(trace.uses).every((use) => !isTarget(sourceOf(use).path))
+    clients
+      .map((it) => trace.flow(it))
+      .every(
+        ({ uses, escapes }) => escapes.every((it) => it.isDoubt) && !uses.some((use) => isTarget(sourceOf(use).path)),
+      )
   );
 }
 
@@ -42,8 +46,8 @@ function noteOnNonTarget(draft: Draft, options: PlanOptions): Note[] {
     rule: 'leftovers',
     status: 'todo',
     at: first.at,
-    message: 'A file outside the target still uses v1',
-    advice: 'This file is outside the paths to migrate. Run again with it included.',
+    message: 'This file still uses v1, and is outside the paths that you named',
+    advice: 'Run again with its path too.',
     blocks: runsAllRules(options) && !options.partial && !worksBesideV2(draft),
   };
   return [note];

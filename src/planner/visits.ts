@@ -59,7 +59,7 @@ function refusal(project: Project, document: Document): Blocker[] {
     )
   )
     return [];
-  const advice = 'It is left as it is. Mend it and run again, or move it to v2 by hand.';
+  const advice = 'It is left as it is. Fix it and run again, or move it to v2 by hand.';
   const at = { start: parsed.offset, end: parsed.offset };
   // Code with a syntax error does not run on v1 either, so nothing has to stay there for it.
   return [

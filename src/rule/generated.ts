@@ -64,7 +64,7 @@ export function placeGenerated(
   const largest = byTop.get('src') ?? [...byTop.values()].sort((a, b) => b.length - a.length)[0] ?? [];
   const extension = posix.extname(first.source.path).replace(/x$/, '');
   const text = first.layout.code(module.write(first));
-  const squeeze = (code: string): string => code.replace(/[\s'",;]/g, '');
+  const squeeze = (code: string): string => code.replace(/[\s'",;()|]/g, '');
   const earlier = first.subproject.documents.find(
     (it) => posix.basename(it.path) === module.name + extension && squeeze(it.text) === squeeze(text),
   );

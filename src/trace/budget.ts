@@ -1,10 +1,10 @@
 import { assertMemoryFor } from '../plan/memory.js';
 
-const PER_QUESTION = +(process.env.B1 ?? 10_000);
+const PER_QUESTION = 10_000;
 /** Past this much in all, searches lead everywhere in the project, and later questions get less. */
-const GENEROUS_TOTAL = +(process.env.B2 ?? 20_000);
-const MORE_PER_SDK_FILE = +(process.env.B4 ?? 300);
-const PER_LATE_QUESTION = +(process.env.B3 ?? 100);
+const GENEROUS_TOTAL = 20_000;
+const MORE_PER_SDK_FILE = 300;
+const PER_LATE_QUESTION = 100;
 const OVERDRAFT = 1_000;
 /** Levels of questions within questions. More could overflow the stack. */
 const MAX_DEPTH = 400;

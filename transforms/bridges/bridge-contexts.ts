@@ -31,8 +31,9 @@ export const bridgeContexts: Rule = {
       };
       yield {
         at,
-        message: "The context goes where it cannot be followed, so a generated bridge gives it v1's members too",
-        advice: 'To be rid of it, read mcpReq and http in the code that gets the context.',
+        message:
+          "The handler's context (v1's `extra`) goes to code that mcp-migrate cannot follow, so a generated function adds v1's members to it",
+        advice: 'To do without it, read mcpReq and http in the code that gets the context.',
         notice: true,
       };
     }

@@ -25,9 +25,9 @@ export const bridgeMethods: Rule = {
       yield {
         at: access,
         message:
-          'Only the running program knows what is registered here, or on what, so a generated bridge does what v1 did',
+          'The source does not show what this call registers, or on which object, so a generated function works that out at run time, as v1 did',
         advice:
-          'To be rid of it, give the receiver the type McpServer and call registerTool() or its siblings with a config.',
+          'To do without it, give the object the type McpServer and call registerTool() or its siblings with a config.',
         notice: true,
       };
     }

@@ -44,7 +44,7 @@ function regrouped(file: FileContext, pattern: ts.ObjectBindingPattern, values: 
   if (pattern.elements.some((element) => element.dotDotDotToken)) {
     return {
       at: pattern,
-      message: 'The rest of a context is taken apart from members that v2 groups',
+      message: "A `...rest` of the handler's context would have other members in v2",
       advice: 'Read each member by its name, and run again.',
       blocks: true,
     };

@@ -21,7 +21,12 @@ function convert(file: FileContext, access: Access | undefined, name: string, ca
   const roles = registration?.roles;
   if (!registration || !roles) {
     const advice = `Write ${method}(name, ${name === 'resource' ? 'uri, config' : '{ description, … }'}, handler), which v1 has too, and run again.`;
-    return { at, message: `The source does not show which form of .${name}() this is`, advice, blocks: true };
+    return {
+      at,
+      message: `mcp-migrate cannot tell which arguments of this .${name}() are the description, the schema and the annotations`,
+      advice,
+      blocks: true,
+    };
   }
   const edits = (wraps: boolean): Edit[] =>
     [
@@ -61,7 +66,7 @@ rewritten only where its receiver is traced to an \`McpServer\`. Any other that 
           const advice = `If it is an McpServer, give it that type and run again, or write ${method}().`;
           yield {
             at: access,
-            message: `This .${name} may belong to an McpServer, but where its owner comes from cannot be traced`,
+            message: `This may be the .${name} of an McpServer, which v2 removed, and mcp-migrate cannot tell what the object is`,
             advice,
           };
         } else if (owner === 'mixed') {
