@@ -62,8 +62,9 @@ describe.each(fixtures.map((fixture) => [`${fixture.rule}/${fixture.name}`, fixt
   });
 });
 
-/** Not one that is half migrated, nor one for an older release than the one installed here. */
-const compilesOnV1 = ({ files }) =>
+/** Not one that is half migrated, nor one for older releases than those installed here. */
+const compilesOnV1 = ({ rule, files }) =>
+  rule !== 'dependency-upgrades' &&
   !/sdk": "\D?(0\.|1\.(1?\d|2[0-4])\.)/.test(files['package.json']) &&
   !/from '@modelcontextprotocol\/(server|client)/.test(Object.values(files).join());
 
