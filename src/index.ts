@@ -9,7 +9,7 @@ export type * from './plan/plan.js';
 export { isUsageError } from './plan/usage-error.js';
 export type { Format } from './report/formats.js';
 export { isComplete } from './report/run-result.js';
-export type { Check, Difference, Verification, VerifyOptions } from './verify/verify.js';
+export type { Check, Difference, OwnServing, Verification, VerifyOptions } from './verify/verify.js';
 export type { WorkspaceOptions } from './workspace/workspace.js';
 export { type ApplyOptions, type ApplyResult, applyPlan as apply } from './write/apply-plan.js';
 
