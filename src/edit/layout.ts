@@ -22,8 +22,8 @@ export class Layout {
 
   constructor(
     { text, tree }: Source,
-    /** The line width of the project's formatter. */
-    readonly width: number,
+    /** Where new lists are broken into lines. A project's formatter has the last word. */
+    readonly width = 120,
   ) {
     this.text = text;
     this.eol = /\r?\n/.exec(text)?.[0] ?? '\n';

@@ -5,7 +5,7 @@ import { isNameTaken } from '../syntax/scope.js';
 import { isTestPath, type Source } from '../syntax/source.js';
 import type { Tracer } from '../trace/index.js';
 import { Imports } from './imports.js';
-import { formatting, type Subproject } from './subproject.js';
+import type { Subproject } from './subproject.js';
 
 const TEST_LIBRARIES = ['vitest', '@jest/globals', 'sinon', 'node:test'];
 
@@ -31,7 +31,7 @@ export class FileContext {
   }
 
   get layout(): Layout {
-    this.knownLayout ??= new Layout(this.source, this.subproject.fact(formatting).width);
+    this.knownLayout ??= new Layout(this.source);
     return this.knownLayout;
   }
 

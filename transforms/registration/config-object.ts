@@ -2,7 +2,6 @@
 import { ts } from 'ts-morph';
 import { type Edit, indented, join, type Part, replace } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
-import { formatting } from '../../src/rule/subproject.js';
 import type { Argument, Role } from '../../src/trace/index.js';
 import { schemaWrapper } from '../zod/wrap.js';
 
@@ -24,30 +23,8 @@ function propertyParts({ key, argument, wrapper }: Property, indent = ''): Part[
   return [`${key}: `, wrapper?.[0] ?? '', ...code(argument, indent), wrapper?.[1] ?? ''];
 }
 
-/** Each argument on a line of its own, as a formatter would put them. Undefined where comments stand between them. */
-function onePerLine(
-  { layout }: FileContext,
-  call: ts.CallExpression,
-  properties: Property[],
-  inline?: Part[],
-): Edit | undefined {
-  const list = { start: call.arguments.pos, end: call.end - 1 };
-  if (layout.commentsAround(list, call.arguments).some(({ above, behind }) => above.length + behind.length > 0))
-    return undefined;
-  const [name, handler] = [call.arguments[0] as ts.Node, call.arguments.at(-1) as ts.Node];
-  const indent = layout.indentAt(name);
-  const lineBreak = layout.eol + indent + layout.step;
-  const rows = join(
-    properties.map((property) => [lineBreak + layout.step, ...propertyParts(property)]),
-    ',',
-  );
-  const config = inline ?? ['{', ...rows, `${layout.trailingComma}${lineBreak}}`];
-  const items = join([[name], config, [indented(handler, layout.step)]], `,${lineBreak}`);
-  return replace(list, lineBreak, ...items, layout.trailingComma + layout.eol + indent);
-}
-
 /** Puts the config object in the place of the arguments that it gathers, with their comments where they were. */
-function gather(file: FileContext, call: ts.CallExpression, properties: Property[]): Edit {
+function gather(file: FileContext, properties: Property[]): Edit {
   const { layout, source } = file;
   const nodes = properties.map(({ argument }) => argument.node);
   const span = { start: (nodes[0] as ts.Node).getStart(), end: (nodes.at(-1) as ts.Node).end };
@@ -63,16 +40,13 @@ function gather(file: FileContext, call: ts.CallExpression, properties: Property
   );
   const lineLength = layout.lineEnd(span.start) - layout.lineStart(span.start);
   const growth = width - indent.length - 1 - (span.end - span.start) + 'register'.length;
-  const isWorthBreaking = properties.length > 1 || file.subproject.fact(formatting).isAutomatic;
   const outgrowsLine =
-    isWorthBreaking && !layout.isMultiline(span) && lineLength <= layout.width && lineLength + growth > layout.width;
+    properties.length > 1 &&
+    !layout.isMultiline(span) &&
+    lineLength <= layout.width &&
+    lineLength + growth > layout.width;
   const fits = layout.startsLine(span) ? !layout.isMultiline(span) && width <= layout.width : !outgrowsLine;
   if (fits) return replace(span, ...inline);
-  const isFormatted = !layout.startsLine(span) && file.subproject.fact(formatting).isAutomatic;
-  const broken = isFormatted
-    ? onePerLine(file, call, properties, width + layout.step.length <= layout.width ? inline : undefined)
-    : undefined;
-  if (broken) return broken;
 
   const lineBreak = layout.eol + indent + layout.step;
   const body = properties.flatMap((property, index): Part[] => {
@@ -117,7 +91,7 @@ export function argumentEdit(
     );
     return replace(span, ...join([...before.map((argument) => code(argument)), config, code(handler)], ', '));
   }
-  if (properties.length > 0) return gather(file, call, properties);
+  if (properties.length > 0) return gather(file, properties);
   const previous = (before.at(-1) as Argument).node;
   const hasComments = layout.commentsIn({ start: previous.end, end: handler.node.getStart() }).length > 0;
   const gap = layout.gapBefore(handler.node);
