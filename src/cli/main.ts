@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { isUsageError } from '../plan/usage-error.js';
@@ -9,6 +10,8 @@ import { addServeCommand } from './serve-command.js';
 import { addVerifyCommand, addVerifyOptions } from './verify-command.js';
 
 const COULD_NOT_RUN = 2;
+/** They come with the package, beside the folder of this bundle. */
+const DOCS = fileURLToPath(new URL('../docs', import.meta.url));
 
 function fail(error: unknown): void {
   // Commander has printed its own message, or the help.
@@ -34,7 +37,7 @@ const program = new Command('mcp-migrate')
   .enablePositionalOptions()
   .exitOverride()
   .showHelpAfterError('Run `mcp-migrate --help` for usage.')
-  .addHelpText('after', '\nExit codes: 0 finished, 1 something is left to do, 2 could not run.');
+  .addHelpText('after', `\nExit codes: 0 finished, 1 something is left to do, 2 could not run.\nDocs: ${DOCS}`);
 
 addMigrateCommand(program);
 addVerifyOptions(program);

@@ -89,7 +89,9 @@ export const biome: FormatterReader = (files, path) => {
   const [config = 'biome.json'] = configs;
   const major = files.majorOf('@biomejs/biome', path);
   if (PROSE_FILE.test(path) || (configs.length === 0 && !major)) return undefined;
-  const isConfigured = configs.length > 0 || files.scriptsRunning('biome', path).length > 0;
+  const scripts = files.scriptsRunning('biome', path);
+  const onlyLints = scripts.length > 0 && scripts.every(({ command }) => /biome\S* lint\b/.test(command));
+  const isConfigured = configs.length + scripts.length > 0 && !onlyLints;
   const formatter = { tool: 'biome', isConfigured } as const;
   return whereReadable(formatter, () => {
     const seen = files.seenFrom(config, path);

@@ -9,32 +9,36 @@ const WRITES: Record<Tool, { script: RegExp; command: string[] }> = {
   oxfmt: { script: /^(?!.* (--check|--list-different|-l)\b)/, command: ['oxfmt'] },
 };
 
-/** By lockfile: the package manager, and how it runs an installed program. */
-const MANAGERS: Record<string, [string, string[]]> = {
-  'pnpm-lock.yaml': ['pnpm', ['pnpm', 'exec']],
-  'yarn.lock': ['yarn', ['yarn']],
-  'bun.lock': ['bun', ['bunx']],
-  'bun.lockb': ['bun', ['bunx']],
-};
+/** How each package manager runs an installed program. */
+const RUNNERS: Record<string, string[]> = { npm: ['npx'], pnpm: ['pnpm', 'exec'], yarn: ['yarn'], bun: ['bunx'] };
+const LOCKFILES = ['bun.lock', 'bun.lockb', 'pnpm-lock.yaml', 'yarn.lock'];
+/** More would not be readable as a line of the report. */
+const MAX_NAMED_FILES = 10;
+
+function managerOf(files: ConfigFiles, path: string): string {
+  const declared = files
+    .around(path, ['package.json'])
+    .map((it) => /"packageManager":\s*"(\w+)/.exec(files.text(it))?.[1]);
+  const locked = files.around(path, LOCKFILES).map((it) => /^[a-z]+/.exec(posix.basename(it))?.[0]);
+  return [...declared, ...locked].find((name) => name && name in RUNNERS) ?? 'npm';
+}
 
 /** The project's script that formats, or else the formatter itself on just these files. */
 export function ownCommands(files: ConfigFiles, left: { path: string; tool: Tool }[]): Unformatted[] {
-  const commands = new Map<string, Unformatted>();
+  const groups = new Map<string, { tool: Tool; folder: string; script?: string; paths: string[] }>();
   for (const { path, tool } of left) {
-    const [lockfile = ''] = files.around(path, Object.keys(MANAGERS));
-    const [manager, runner] = MANAGERS[posix.basename(lockfile)] ?? ['npm', ['npx']];
     const writing = files.scriptsRunning(tool, path).filter(({ command }) => WRITES[tool].script.test(command));
     const script = writing.find(({ name }) => /format|fmt|prettier/.test(name)) ?? writing[0];
     const folder = script?.folder ?? posix.dirname(files.around(path, ['package.json'])[0] ?? '.');
-    const key = `${tool} ${folder}`;
-    const entry = commands.get(key) ?? {
-      folder,
-      command: script ? [manager, 'run', script.name] : [...runner, ...WRITES[tool].command],
-      paths: [],
-    };
-    entry.paths.push(path);
-    if (!script) entry.command.push(files.seenFrom(`${folder}/package.json`, path).replace(/^-/, './-'));
-    commands.set(key, entry);
+    const group = groups.get(`${tool} ${folder}`) ?? { tool, folder, script: script?.name, paths: [] };
+    groups.set(`${tool} ${folder}`, group);
+    group.paths.push(path);
   }
-  return [...commands.values()];
+  return [...groups.values()].map(({ tool, folder, script, paths }) => {
+    const manager = managerOf(files, paths[0] as string);
+    if (script) return { folder, command: [manager, 'run', script], paths };
+    const names = paths.map((path) => files.seenFrom(`${folder}/package.json`, path).replace(/^-/, './-'));
+    const targets = names.length > MAX_NAMED_FILES ? ['.'] : names;
+    return { folder, command: [...(RUNNERS[manager] as string[]), ...WRITES[tool].command, ...targets], paths };
+  });
 }

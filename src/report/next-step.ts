@@ -32,7 +32,7 @@ export function nextStep(run: RunResult): string {
   const commands = [installCommand(run), formatCommand(run)].filter(Boolean);
   const toRun = commands.map((command) => `\`${command}\``).join(' and ');
   if (run.verification && run.verification.exitCode !== 0)
-    return 'Next: deal with what the check found, then run mcp-migrate again';
+    return 'Next: fix what --verify found, then run mcp-migrate again';
   if (mode !== 'write' && plan.changes.length > 0) {
     const apply = mode === 'dry-run' ? ` or pipe the diff to \`${applyCommand(run)}\`` : '';
     return `Next: run again without --${mode}${apply}${toRun ? `, then run ${toRun}` : ''}`;
@@ -40,7 +40,8 @@ export function nextStep(run: RunResult): string {
   if (!isComplete(plan)) {
     // A run refuses to change a file with edits that are in no commit.
     const needsCommit = repositoryOf(plan.root) !== undefined;
-    const what = findingsWith(plan, 'todo').length > 0 ? 'fix the places above' : 'remove what holds the package back';
+    const what =
+      findingsWith(plan, 'todo').length > 0 ? 'fix the places above' : 'deal with what keeps the package on v1';
     return `Next: ${toRun ? `run ${toRun}, ` : ''}${what}, ${needsCommit ? 'commit, ' : ''}then run mcp-migrate again`;
   }
   if (toRun) return `Next: run ${toRun}`;

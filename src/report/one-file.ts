@@ -19,7 +19,7 @@ export function packageOf({ packages }: Plan, path: string): PackageOutcome | un
 export function shareOf(plan: Plan, path: string, text: string): FileShare {
   const findings = plan.findings.filter((finding) => finding.path === path);
   const change = plan.changes.find((candidate) => candidate.path === path);
-  if (change?.deleted) return { findings, obstacle: 'its migration deletes it' };
+  if (change?.deleted) return { findings, obstacle: 'the migration deletes this file' };
   if (change && change.needs.length > 0) {
     return { findings, obstacle: `its migration needs a new file, ${change.needs.join(', ')}` };
   }

@@ -135,8 +135,8 @@ export function heldFileLines({ plan, cwd }: Pick<RunResult, 'plan' | 'cwd'>): s
     const isCode = !/\.(json|ya?ml)$/.test(because);
     const why =
       because === path
-        ? 'has a place to do'
-        : `${isCode ? 'shares SDK objects with' : 'waits for'} ${pathFrom(cwd, plan, because)}`;
+        ? 'has code that needs a change by hand'
+        : `${isCode ? 'shares SDK objects with' : 'cannot move because of'} ${pathFrom(cwd, plan, because)}`;
     return `${pathFrom(cwd, plan, path)} ${why}`;
   });
 }

@@ -66,6 +66,9 @@ test.each([
     field('Item'),
     'try { Item.parse(1); } catch (error: any) { console.log(error.errors); }',
   ],
+  ['where mcp-migrate cannot follow it', field('Item'), 'export function* all() { yield Item; }'],
+  ['where mcp-migrate cannot follow it', field('Item'), 'declare const tag: any;\nfor (const key in Item) tag(key);'],
+  ['cannot be traced', field('Item'), "declare const rest: any;\nserver.tool('other', ...rest);"],
   ['the type AnyZodObject', field('Item'), 'export type Any = z.AnyZodObject;'],
 ])('%s keeps zod 3', (reason, config, rest) => {
   expect(decisionOf(projectWith(config, rest))).toEqual({ action: 'adapt', reason: expect.stringContaining(reason) });
@@ -100,7 +103,7 @@ describe('on a project that is behind the adapter', () => {
     const added = projectWith(field('z.string()'))['main.ts'];
     const { plan } = migrate({ ...adapted, 'more.ts': added });
     expect(plan.changes.map(({ path }) => path)).toEqual(['more.ts']);
-    expect(plan.packages[0].zod.reason).toBe('zod 3 stays behind the adapter in zod3-adapter.ts');
+    expect(plan.packages[0].zod.reason).toBe('stays on zod 3, with the adapter in zod3-adapter.ts');
   });
 
   test('--zod upgrade leaves only what differs, and later runs go on reporting that until its comment goes', () => {

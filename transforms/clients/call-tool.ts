@@ -24,8 +24,8 @@ function override(file: FileContext, method: ts.MethodDeclaration): Report | und
   const [first, schema] = method.parameters;
   const refusal = {
     at: method.name,
-    message: 'This override uses the result schema of callTool()',
-    advice: 'Only pass it on to super.callTool(), and run again.',
+    message: 'This override uses the result schema of callTool(), an argument that v2 no longer has',
+    advice: 'Use that argument for nothing but the call of super.callTool(), and run again.',
     blocks: true,
   };
   if (first?.dotDotDotToken) {
@@ -99,7 +99,7 @@ export const callTool: Rule = {
           'If it is a Client, give it that type, or pass CallToolResultSchema in place of undefined, and run again.';
         yield {
           at: call.expression,
-          message: 'We cannot tell whether this .callTool() is that of a Client, which on v2 would ignore its options',
+          message: 'This may be the callTool() of an MCP Client, and if it is, v2 would ignore these options',
           advice,
           blocks: true,
         };

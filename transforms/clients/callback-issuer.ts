@@ -8,6 +8,7 @@ import type { Subproject } from '../../src/rule/subproject.js';
 import {
   accessedName,
   bindingKey,
+  callOf,
   contains,
   descendants,
   isAccess,
@@ -20,6 +21,7 @@ import {
   receiverOf,
   stringOf,
   unwrap,
+  withOwner,
 } from '../../src/syntax/nodes.js';
 import { declarationsOf, isReference, lookUp } from '../../src/syntax/scope.js';
 import { isTestPath, type Source, sourceOf } from '../../src/syntax/source.js';
@@ -27,7 +29,7 @@ import type { Tracer } from '../../src/trace/index.js';
 import { usesV1 } from '../errors/requests.js';
 import { CODE_OPTIONS, ISSUER_OF, REMEMBER_ISSUER, WITH_ISSUER } from './helpers.js';
 
-const message = 'v2 checks the `iss` of the OAuth callback, and throws if the server sends one that it is not given';
+const message = 'v2 needs the `iss` parameter of the OAuth callback as well as its `code`';
 
 /** A place that hands the SDK an authorization code. */
 interface Exchange {
@@ -46,7 +48,21 @@ interface CodeRead {
   getter?: string;
 }
 
-function codesIn(trace: Tracer, source: Source): Exchange[] {
+const EXCHANGES = /^typeof (auth|exchangeAuthorization)$/;
+
+/** Whether the package gives one of those functions options of which we cannot tell where they were made. */
+function exchangesUntraced({ sources, trace }: Subproject): boolean {
+  const names = sources.flatMap((source) => [...source.named('auth'), ...source.named('exchangeAuthorization')]);
+  return names.some((name) => {
+    const call = callOf(withOwner(name));
+    const options = call?.arguments[1];
+    if (!call || !options || !trace.sdk(call.expression, EXCHANGES)?.v1) return false;
+    return !originsOf(trace, options).every(ts.isObjectLiteralExpression);
+  });
+}
+
+function codesIn(subproject: Subproject, source: Source): Exchange[] {
+  const { trace } = subproject;
   const finishing = source.methodCalls('finishAuth').flatMap(({ expression, arguments: [code, iss] }) => {
     const callees = trace.values(expression);
     const isOwn = callees.some(({ kind }) => kind === 'node') && !callees.some(({ kind }) => kind === 'sdk');
@@ -56,9 +72,10 @@ function codesIn(trace: Tracer, source: Source): Exchange[] {
   const passing = source.named('authorizationCode').flatMap(({ parent: property }) => {
     const options = property.parent;
     if (!ts.isObjectLiteralExpression(options) || propertyOf(options, 'authorizationCode') !== property) return [];
-    const isPassed = trace.uses(options).some(({ parent }) => {
-      return ts.isCallExpression(parent) && trace.sdk(parent.expression, /^typeof (auth|exchangeAuthorization)$/)?.v1;
-    });
+    const { uses, escapes } = trace.flow(options);
+    const isPassed =
+      uses.some(({ parent }) => ts.isCallExpression(parent) && trace.sdk(parent.expression, EXCHANGES)?.v1) ||
+      (escapes.length > 0 && subproject.fact(exchangesUntraced));
     const code = propertyValue(property as ts.ObjectLiteralElementLike);
     return isPassed && !propertyOf(options, 'iss') ? { code, options } : [];
   });
@@ -109,7 +126,7 @@ function exchangesOf(subproject: Subproject): Exchange[] {
     isUndefined(node) ||
     node.kind === ts.SyntaxKind.NullKeyword ||
     /^new Promise(<never>)?\(\(_\w*, /.test(node.getText());
-  const places = subproject.sharedFact(usesV1) ? sources.flatMap((source) => codesIn(trace, source)) : [];
+  const places = subproject.sharedFact(usesV1) ? sources.flatMap((source) => codesIn(subproject, source)) : [];
   return places.map((exchange) => {
     const { path } = sourceOf(exchange.code);
     const origins = originsOf(trace, exchange.code, through).filter(
@@ -201,8 +218,8 @@ code travels from the callback through promises, events or other functions, a sm
         yield {
           at: code,
           message:
-            'v2 needs the `iss` of the OAuth callback too, and we cannot find where this code is read from that callback',
-          advice: `Hand on the callback's \`iss\` parameter with the code, and pass it as ${exchange.options ? 'the option `iss`' : 'the second argument'}, which v1 ignores. Then run again.`,
+            'v2 needs the `iss` parameter of the OAuth callback as well as its `code`, and mcp-migrate cannot find where this `code` is read',
+          advice: `Read \`iss\` from the callback's URL too, and pass it here as ${exchange.options ? 'the option `iss`' : 'the second argument'}, which v1 ignores. Then run again.`,
           blocks: true,
         };
     }

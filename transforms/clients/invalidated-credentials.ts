@@ -21,7 +21,8 @@ import { nodesOf, type Tracer } from '../../src/trace/index.js';
 import { comparedWith } from '../errors/comparisons.js';
 import { usesOAuthClient, usesV1 } from '../errors/requests.js';
 
-const message = "For a rejected client, v2 invalidates the scopes 'client' and 'tokens', and no longer 'all'";
+const message =
+  "When the server rejects the client, v2 calls invalidateCredentials() with 'client' and 'tokens', where v1 passed 'all'";
 
 /** What a provider holds its scope against: values, and the keys of tables that it looks the scope up in. */
 function scopesKnownTo(trace: Tracer, parameter: ts.ParameterDeclaration): ts.Node[] {
@@ -37,8 +38,8 @@ function scopesKnownTo(trace: Tracer, parameter: ts.ParameterDeclaration): ts.No
   return [...new Set([...reads.flatMap((read) => comparedWith(trace, read)), ...keys])];
 }
 
-/** Each `'all'` of a provider that does nothing for `'client'`, also in the type of its parameter. */
-function scopesToWiden(subproject: Subproject): ts.Node[] {
+/** The first parameter of each `invalidateCredentials`. */
+function scopeParameters(subproject: Subproject): ts.ParameterDeclaration[] {
   const { trace, sources } = subproject;
   const names = sources.filter(({ path }) => !isTestPath(path)).flatMap((it) => it.named('invalidateCredentials'));
   if (names.length === 0 || !subproject.sharedFact(usesV1) || !subproject.sharedFact(usesOAuthClient)) return [];
@@ -48,14 +49,29 @@ function scopesToWiden(subproject: Subproject): ts.Node[] {
     const value = isShorthand ? parent.name : ts.hasOnlyExpressionInitializer(parent) ? parent.initializer : undefined;
     return value ? nodesOf(trace.values(value), isFunction) : [];
   });
+  return [...new Set(functions)].flatMap((fn) => parametersOf(fn).slice(0, 1));
+}
+
+/** The calls that take the scope out of sight, in providers that compare it with nothing themselves. */
+function scopesHandedOn(subproject: Subproject): ts.Node[] {
+  const { trace } = subproject;
+  return subproject
+    .fact(scopeParameters)
+    .filter((parameter) => scopesKnownTo(trace, parameter).length === 0)
+    .flatMap(referencesTo)
+    .flatMap((read) => trace.flow(read).escapes.flatMap(({ call }) => call ?? []));
+}
+
+/** Each `'all'` of a provider that does nothing for `'client'`, also in the type of its parameter. */
+function scopesToWiden(subproject: Subproject): ts.Node[] {
+  const { trace } = subproject;
   const scopeOf = (node: ts.Node): string | undefined =>
     stringOf(nodesOf(trace.values(node), ts.isStringLiteralLike)[0]) ?? keyOf(node);
-  const places = functions.flatMap((fn) => {
-    const [parameter] = parametersOf(fn);
-    const known = parameter ? scopesKnownTo(trace, parameter) : [];
+  const places = subproject.fact(scopeParameters).flatMap((parameter) => {
+    const known = scopesKnownTo(trace, parameter);
     const all = known.filter((it) => scopeOf(it) === 'all');
     if (all.length === 0 || known.some((it) => scopeOf(it) === 'client')) return [];
-    const types = parameter?.type ? descendants(parameter.type, ts.isStringLiteral) : [];
+    const types = parameter.type ? descendants(parameter.type, ts.isStringLiteral) : [];
     return [...all, ...(types.some(({ text }) => text === 'client') ? [] : types.filter(({ text }) => text === 'all'))];
   });
   return [...new Set(places)];
@@ -82,13 +98,22 @@ export const invalidatedCredentials: Rule = {
   summary: "Let an OAuth provider forget a rejected client for the scope `'client'` too",
   details: "Where v1 called `invalidateCredentials('all')`, v2 calls it with `'client'` and then with `'tokens'`.",
   trigger: /\binvalidateCredentials\b/,
-  alsoVisits: (subproject) => subproject.fact(scopesToWiden).map(sourceOf),
+  alsoVisits: (subproject) => [...subproject.fact(scopesToWiden), ...subproject.fact(scopesHandedOn)].map(sourceOf),
   *check(file): Iterable<Report> {
+    for (const at of file.subproject.fact(scopesHandedOn).filter((it) => sourceOf(it) === file.source)) {
+      const advice = "This passes the scope to code that mcp-migrate cannot read. Check that it handles 'client'.";
+      yield { at, message, advice, notice: true };
+    }
     for (const all of file.subproject.fact(scopesToWiden).filter((it) => sourceOf(it) === file.source)) {
       const edit = widen(file, all);
       yield edit
         ? { at: all, message, fix: [edit] }
-        : { at: all, message, advice: "Forget the client for the scope 'client' too, and run again.", blocks: true };
+        : {
+            at: all,
+            message,
+            advice: "Delete the stored client information for 'client' too, and run again.",
+            blocks: true,
+          };
     }
   },
 };

@@ -77,7 +77,8 @@ With a consent page or an upstream server, strict clients would refuse to sign i
       const brace = { start: first.pos - 1, end: first.pos };
       yield {
         at: name,
-        message: 'The auth router of v2 claims that every redirect has `iss`, and this provider does not add it',
+        message:
+          'In v2 the auth router tells clients to expect an `iss` parameter in each redirect, and this provider sends none',
         fix: [wrap(brace, '', layout.gapBefore(first) + flag)],
       };
     }

@@ -77,13 +77,15 @@ function gathersAll({ trace }: FileContext, call: ts.CallExpression): boolean {
     if (chained) return methodName(chained) === 'forEach';
     return ts.isSpreadElement(parent) || ts.isForOfStatement(parent) || methodName(parent) === 'concat';
   };
-  const reads = trace.uses(call).flatMap((use): [string | undefined, ts.Node[]][] => {
+  const { uses: results, escapes } = trace.flow(call);
+  const reads = results.flatMap((use): [string | undefined, ts.Node[]][] => {
     if (ts.isObjectBindingPattern(use)) return use.elements.map((it) => [bindingKey(it), referencesTo(it)]);
     const access = accessOn(use);
     const isNamed = ts.isAwaitExpression(use.parent) || ts.isVariableDeclaration(use.parent);
     return access ? [[accessedName(access), [access]]] : isNamed ? [] : [[undefined, []]];
   });
   return (
+    escapes.length === 0 &&
     reads.some(([key]) => key === 'nextCursor') &&
     reads.every(([key, uses]) => key === 'nextCursor' || (key !== undefined && uses.every(isGathered)))
   );
@@ -169,7 +171,7 @@ function reportOn(file: FileContext, call: ts.CallExpression, name: string, v1: 
   if (v1 && mayLackCapability(file, call, method) && (takesHelper || !isFaked))
     return {
       at,
-      message: `${name}() does not ask a server that has not declared the capability in v2`,
+      message: `In v2, ${name}() gives an empty list without asking if the server has not declared the capability`,
       fix: rewritten(isFaked || keepsSchemas ? ASK_FOR_LIST.get(name) : undefined),
     };
   const advice = `A test fakes this method, so the call stays. For one page, write request({ method: '${method}', params }).`;

@@ -28,7 +28,8 @@ const PROTECTIONS: Protection[] = [
     cause: 'oauth',
     message:
       'v2 refuses an authorization server whose metadata names another issuer, and a token endpoint on plain HTTP. Discovery throws when the network fails',
-    advice: 'Sign in once against each real server. docs/differences.md has the rest of what changes for OAuth.',
+    advice:
+      'Sign in once against each real server. The other changes to OAuth are in docs/differences.md of the mcp-migrate package.',
     placesIn: (source, subproject) =>
       subproject.sharedFact(usesOAuthClient) ? oauthPlaces(subproject.trace, source) : [],
   },

@@ -7,6 +7,7 @@ import {
   isAccess,
   isUndefined,
   keyOf,
+  methodName,
   propertyValue,
   withOwner,
 } from '../../src/syntax/nodes.js';
@@ -43,16 +44,25 @@ export function settingsOf(trace: Tracer, owners: ts.Node[], key: RegExp, seen =
       settings.isOpen = true;
       continue;
     }
-    const spread = settingsOf(trace, origin.properties.filter(ts.isSpreadAssignment).map(propertyValue), key, seen);
+    const { uses, escapes } = trace.flow(origin);
+    const merged = uses.flatMap((use) => {
+      const call = use.parent;
+      const isTarget = ts.isCallExpression(call) && methodName(call) === 'assign' && call.arguments[0] === use;
+      return isTarget ? call.arguments.slice(1) : [];
+    });
+    const spreads = origin.properties.filter(ts.isSpreadAssignment).map(propertyValue);
+    const spread = settingsOf(trace, [...spreads, ...merged], key, seen);
     const written = origin.properties.flatMap((it) => (it.name ? [[keyOf(it.name), propertyValue(it)] as const] : []));
-    const assigned = trace.uses(origin).flatMap(({ parent }) => {
+    const assigned = uses.flatMap(({ parent }) => {
       const value = isAccess(parent) ? assignedTo(parent) : undefined;
       return value ? [[accessedName(parent), value] as const] : [];
     });
     const entries = [...written, ...assigned];
     const own = entries.flatMap(([name, value]) => (key.test(name ?? '') && !isUndefined(value) ? value : []));
     settings.values.push(...own, ...spread.values);
-    settings.isOpen ||= spread.isOpen || entries.some(([name]) => name === undefined);
+    // Code that gets the object itself may add to it.
+    const isHandedOut = escapes.some(({ at, call }) => call !== undefined && uses.includes(at));
+    settings.isOpen ||= isHandedOut || spread.isOpen || entries.some(([name]) => name === undefined);
   }
   return settings;
 }

@@ -23,7 +23,7 @@ import { asV1Error, errorsToldByText } from './error-text.js';
 import { HAS_V1_FIELD } from './helpers.js';
 import { mayBeSdkError, usesOAuthClient, usesV1 } from './requests.js';
 
-const message = 'An error has no `errorCode` in v2, and the `code` of a timeout or an HTTP failure is no number';
+const message = 'In v2 errors have no `errorCode`, and the `code` of a timeout or an HTTP failure is a string';
 const TESTS_TYPE = /\btypeof\b[^\n;]{0,80}\bcode\b|\bisInteger\([^\n]{0,60}\bcode\b/;
 
 /** The type that `typeof node` is compared with. */

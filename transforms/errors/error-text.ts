@@ -76,13 +76,14 @@ function unreachable({ isTest }: FileContext, { needle, sought, otherOrigins }: 
   if (isOfResult && !isTest)
     return {
       at: needle,
-      message: 'A server on v2 puts no "MCP error <code>: " in the text of a failed tool call',
+      message: 'On a v2 server, the text of a failed tool call does not start with "MCP error <code>: "',
       advice: 'This still works with servers on v1. For both, test `isError` and the rest of the text.',
       notice: true,
     };
   return {
     at: needle,
-    message: 'This looks for wording that v2 no longer puts in an error, in a text that we cannot trace to the error',
+    message:
+      'This looks for words that the errors of v2 no longer contain, and mcp-migrate cannot find which error the text comes from',
     advice: 'Compare the `code` of the error, or look for the rest of its message, and run again.',
     blocks: true,
   };

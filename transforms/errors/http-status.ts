@@ -126,7 +126,7 @@ type, as it did.`,
     for (const test of widened)
       yield {
         at: test,
-        message: 'An unexpected content type is no HTTP error in v2',
+        message: 'In v2, an unexpected content type is not an SdkHttpError',
         fix: [replace(test, ...helperCall(file, IS_HTTP_ERROR, test.left))],
       };
     const bridged = file.subproject.fact(errorsToldByShape);

@@ -19,7 +19,7 @@ import { classTests } from './comparisons.js';
 import { IS_INVALID_RESULT } from './helpers.js';
 import { codeRunBy, isCaughtFromRequest, regionsOf, usesV1 } from './requests.js';
 
-const message = 'An answer that does not fit its schema is an SdkError in v2, and no zod error';
+const message = 'In v2, a response that does not fit its schema throws an SdkError instead of a ZodError';
 
 /** The tests for a zod error that a bad answer passed, each with the error. */
 function zodTests({ source, subproject, trace }: FileContext): [ts.Node, ts.Node][] {
@@ -70,7 +70,12 @@ export const invalidResults: Rule = {
           fix: [replace(test, ...(takesAnyExpression(test) ? either : ['(', ...either, ')']))],
         };
       } else if (parsesItself(file, error))
-        yield { at: test, message, advice: 'This test now takes only the errors of your own schemas.', notice: true };
+        yield {
+          at: test,
+          message,
+          advice: 'This condition now matches only the errors of your own schemas.',
+          notice: true,
+        };
       else
         yield { at: test, message, advice: 'Read its `message` in place of its issues, and run again.', blocks: true };
     }

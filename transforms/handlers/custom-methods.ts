@@ -129,10 +129,10 @@ function convert(file: FileContext, call: ts.CallExpression, schema: ts.Expressi
   const isNamed = isRepeatable(schema);
   const isFactory = ts.isCallExpression(handler) && methodName(handler) !== 'bind';
   if (!definition || (!isNamed && !definition.method) || isFactory) {
-    const advice = `Give the schema and the handler names of their own, with the schema written as z.object({ method: z.literal('…'), params }), and run again.`;
+    const advice = `Put the schema and the handler in variables, write the schema as z.object({ method: z.literal('…'), params }), and run again.`;
     return {
       at: schema,
-      message: 'We cannot find the name of the method in the schema of this handler',
+      message: "v2 needs the name of this handler's method, and mcp-migrate cannot read it from the schema",
       advice,
       blocks: true,
     };

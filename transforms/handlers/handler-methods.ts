@@ -72,8 +72,8 @@ function setterFix(file: FileContext, call: ts.CallExpression): Report | undefin
   if (parameter?.type && !/^(any$|typeof )/.test(parameter.type.getText()))
     return {
       at: schema,
-      message: 'v2 takes the name of a method here, and the type of this parameter does not give one',
-      advice: 'Call the setter with each schema where it is known, and run again.',
+      message: 'v2 takes a method name here instead of a schema, and this parameter may be the schema of any method',
+      advice: 'Pass each schema to this method directly, not through a parameter, and run again.',
       blocks: true,
     };
   const [open, close] = isRepeatable(schema) ? ['', ''] : ['(', ')'];

@@ -114,8 +114,8 @@ Where the headers are used as an object, a small function makes that object.`,
       } else
         yield {
           at: parent,
-          message: 'requestInfo is taken apart in a pattern',
-          advice: 'Read it in the body of the function, and run again.',
+          message: 'requestInfo is a web Request in v2, and cannot be destructured like this',
+          advice: 'Take it whole, read its members in the body of the function, and run again.',
           blocks: true,
         };
     }

@@ -6,6 +6,7 @@ import type { FileContext } from '../../src/rule/file-context.js';
 import type { GeneratedModule } from '../../src/rule/generated.js';
 import type { Subproject } from '../../src/rule/subproject.js';
 import { propertyOf, propertyValue, unwrap } from '../../src/syntax/nodes.js';
+import { isTestPath } from '../../src/syntax/source.js';
 
 const NAME = 'requestInfoOf';
 const TYPE = 'PlainRequest';
@@ -38,8 +39,11 @@ const SHARED: GeneratedModule = {
       : `${converter(user, NAME, TYPE, 'export ')}\n`,
 };
 
+/** A read of `requestInfo` that is more than that of one header by a name in lower case. */
+const WHOLE_READ = /\brequestInfo\b(?!\??:|\??\.headers\s*(\??\.[a-z_]+\b(?!\()|(\?\.)?\[['"][a-z\d-]+['"]\]))/;
+
 function isNeededOften({ sources }: Subproject): boolean {
-  return sources.filter(({ text }) => /\brequestInfo\??\.headers(?!\s*(\?\.|[.[]))/.test(text)).length > 1;
+  return sources.filter(({ path, text }) => !isTestPath(path) && WHOLE_READ.test(text)).length > 1;
 }
 
 /** The name of a function that turns the one into the other. */

@@ -13,7 +13,7 @@ import { flavourOf } from '../zod/wrap.js';
 
 const RESULTS: Record<string, string> = { ToolCallback: 'CallToolResult', PromptCallback: 'GetPromptResult' };
 
-const CALLBACK_TYPES: GeneratedModule = {
+export const CALLBACK_TYPES: GeneratedModule = {
   name: 'mcp-callbacks',
   write: () => `import type {
   CallToolResult,

@@ -5,7 +5,7 @@ import { type Access, accessOn, callOf, methodName, receiverOf, withOwner } from
 import { findSdk, isZod } from '../../src/trace/index.js';
 import { flavourOf } from '../zod/wrap.js';
 
-const message = 'v2 looks for completions in another place of the schema';
+const message = 'v2 looks for completable() in a different place in the schema';
 
 /** The `.name(…)` at the end of a call, without its receiver. */
 function suffixOf(call: ts.CallExpression): { start: number; end: number } {

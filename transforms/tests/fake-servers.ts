@@ -8,7 +8,7 @@ import { findSdk, serverDoubledBy, type Value } from '../../src/trace/index.js';
 import { REGISTER_METHODS } from '../registration/servers.js';
 import { hasV1Registrations, type Place, placeAt, placesOf, v2Place } from './recorded-arguments.js';
 
-const message = 'A fake server gets the calls of v2';
+const message = 'This fake server needs the methods that the migrated code calls';
 const METHOD = /^McpServer\.(tool|prompt|resource)$/;
 type Slot = ts.BindingElement | ts.ParameterDeclaration | ts.OmittedExpression;
 

@@ -158,7 +158,11 @@ function convert(file: FileContext, literal: ts.ObjectLiteralExpression): Report
       isLast: spreads.length > 0,
     }),
   );
-  return { at: literal, message: 'This object stands for a context, which has another shape in v2', fix };
+  return {
+    at: literal,
+    message: 'This object is used as the context of a handler, which has another shape in v2',
+    fix,
+  };
 }
 
 function lacksMcpReq({ isTest, subproject }: FileContext, literal: ts.ObjectLiteralExpression): boolean {

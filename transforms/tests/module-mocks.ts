@@ -1,37 +1,16 @@
-import lt from 'semver/functions/lt.js';
 import { ts } from 'ts-morph';
-import { type Edit, type Part, replace } from '../../src/edit/edits.js';
+import { type Edit, replace } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import { isV1Specifier } from '../../src/sdk/packages.js';
 import { METHODS } from '../../src/sdk/protocol.js';
 import { v1ExportsOf } from '../../src/sdk/v1-exports.js';
-import {
-  contains,
-  EQUALS,
-  hasModifier,
-  isOperation,
-  keyOf,
-  methodName,
-  propertyValue,
-  stringOf,
-  unwrap,
-} from '../../src/syntax/nodes.js';
-import { declarationsOf, referencesTo } from '../../src/syntax/scope.js';
-import { versionOf } from '../../src/workspace/versions.js';
+import { contains, EQUALS, isOperation, keyOf, methodName, propertyValue, stringOf } from '../../src/syntax/nodes.js';
 import { destinationOf, lacking } from '../imports/destinations.js';
+import { merged, renames, type Share } from './merged-mock.js';
 import { type ModuleMock, moduleMocksIn, spreadsOriginal } from './mock-factories.js';
 
-const message = 'Several v1 modules are one v2 package, and only a part of it is mocked';
-
-/** What one mock contributes to one v2 package. */
-interface Share {
-  mock: ModuleMock;
-  from: string;
-  properties: ts.ObjectLiteralElementLike[];
-  /** The exports that the runner mocked by itself, by their v2 names. */
-  automatic: string[];
-}
+const message = 'v2 has one package in place of several modules, so their mocks become one';
 
 const isNamedIn = ({ subproject }: FileContext, name: string): boolean =>
   subproject.sources.some((source) => source.named(name).length > 0);
@@ -58,92 +37,6 @@ function sharesOf(file: FileContext, mock: ModuleMock): Share[] {
     if (from) shareFor(from).properties.push(property);
   }
   return [...shares.values()];
-}
-
-function renames(
-  file: FileContext,
-  { specifier, exports }: ModuleMock,
-  kept: readonly ts.ObjectLiteralElementLike[] = exports?.properties ?? [],
-): Edit[] {
-  return kept.flatMap((property) => {
-    const key = keyOf(property.name) ?? '';
-    const name = destinationOf(file, specifier.text, key)?.name ?? key;
-    if (!property.name || name === key) return [];
-    return replace(property.name, ts.isShorthandPropertyAssignment(property) ? `${name}: ${key}` : name);
-  });
-}
-
-function automatic(file: FileContext, { mock, from }: Share, name: string): string {
-  const { layout, subproject } = file;
-  const module = file.typed(`<typeof import(${layout.string(from)})>`);
-  if (!mock.isVitest) return `${name}: ${mock.runner}.createMockFromModule${module}(${layout.string(from)}).${name}`;
-  const isOld = lt(versionOf(subproject.project.workspace, subproject.pkg, 'vitest') ?? '3.2.0', '3.2.0');
-  return isOld
-    ? `${name}: ${mock.runner}.fn()`
-    : `${name}: ${mock.runner}.mockObject((await importOriginal${module}()).${name})`;
-}
-
-/** Takes the real module out of a factory that runs inside the merged one, where it would undo the mocks before it. */
-function withoutOriginal({ layout, source }: FileContext, mock: ModuleMock): { edits: Edit[]; needsLoader: boolean } {
-  const properties = mock.exports?.properties ?? [];
-  const spread = properties.find((it) => spreadsOriginal(mock, it));
-  const [loader] = mock.factory?.parameters ?? [];
-  if (!spread) return { edits: [], needsLoader: loader !== undefined };
-  const node = unwrap((spread as ts.SpreadAssignment).expression);
-  const [variable] = ts.isIdentifier(node) ? declarationsOf(node) : [];
-  const isUnused = !variable || referencesTo(variable).length === 1;
-  const dropsLoader = isUnused && loader !== undefined && referencesTo(loader).length === 1;
-  const edits = [
-    layout.removeItem(spread, properties),
-    ...(variable && isUnused ? [layout.removeLines(variable.parent.parent)] : []),
-    ...(dropsLoader ? [replace(loader, source.text[loader.pos - 1] === '(' ? '' : '()')] : []),
-  ];
-  return { edits, needsLoader: loader !== undefined && !dropsLoader };
-}
-
-function merged(file: FileContext, shares: Share[], edits: Edit[]): Part[] {
-  const { layout } = file;
-  const [{ mock, from }] = shares as [Share];
-  const indent = layout.indentAt(mock.statement);
-  const lineBreak = layout.eol + indent + layout.step;
-  const target = layout.string(from);
-  const asObject = file.typed('<object>');
-  const rows: Part[][] = [
-    [
-      mock.isVitest
-        ? `...(await importOriginal${asObject}()),`
-        : `...${mock.runner}.requireActual${asObject}(${target}),`,
-    ],
-  ];
-  for (const share of shares) {
-    const { factory, exports } = share.mock;
-    rows.push(...share.automatic.map((name) => [`${automatic(file, share, name)},`]));
-    if (!factory || !exports) continue;
-    if (factory.body && ts.isBlock(factory.body)) {
-      const { edits: own, needsLoader } = withoutOriginal(file, share.mock);
-      const isAsync = mock.isVitest && hasModifier(factory, ts.SyntaxKind.AsyncKeyword);
-      edits.push(...own, ...renames(file, share.mock));
-      rows.push([
-        isAsync ? '...(await (' : '...(',
-        { start: factory.getStart(), end: factory.end, indent: layout.step },
-        `)(${needsLoader ? 'importOriginal' : ''})${isAsync ? ')' : ''},`,
-      ]);
-      continue;
-    }
-    const comments = layout.commentsAround(exports, exports.properties);
-    edits.push(...renames(file, share.mock, share.properties));
-    for (const property of share.properties) {
-      const { above = [], behind = [] } = comments[exports.properties.indexOf(property)] ?? {};
-      const extra = layout.indentAt(property).length > indent.length ? '' : layout.step;
-      rows.push(...above.map((it) => [it]), [
-        { start: property.getStart(), end: property.end, indent: extra },
-        ',',
-        ...behind.map((it) => ` ${it}`),
-      ]);
-    }
-  }
-  const head = `${mock.call.expression.getText()}(${target}, ${mock.isVitest ? 'async (importOriginal)' : '()'} => ({`;
-  return [head, ...rows.flatMap((row) => [lineBreak, ...row]), `${layout.eol}${indent}}))${layout.semicolon}`];
 }
 
 /** One mock that already keeps the rest of its module real needs only the new names. */

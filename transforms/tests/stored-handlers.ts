@@ -18,7 +18,7 @@ export const storedHandlers: Rule = {
       const made = layout.braces('mcpReq: ', ...layout.braces(REQUEST_STATE)).join('');
       yield {
         at: call.expression,
-        message: 'A stored handler needs a context in v2',
+        message: 'A handler from `_requestHandlers` needs a context as its second argument in v2',
         fix: [wrap(request, '', `,${gap}${made}`)],
       };
     }

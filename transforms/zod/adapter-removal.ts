@@ -49,7 +49,7 @@ export const adapterRemoval: Rule = {
     for (const at of others.filter((it) => sourceOf(it) === source))
       yield {
         at,
-        message: 'The adapter for zod 3 stays, because we cannot take out this use of it',
+        message: 'The adapter for zod 3 stays, because mcp-migrate cannot remove this use of it',
         advice: 'Import its functions by name and call them, in a file among the paths to migrate. Then run again.',
         blocks: false,
       };

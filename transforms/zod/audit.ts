@@ -19,7 +19,7 @@ import {
 } from '../../src/syntax/nodes.js';
 import { referencesTo } from '../../src/syntax/scope.js';
 import { type Source, sourceOf } from '../../src/syntax/source.js';
-import { isZod, type Tracer, usesOf } from '../../src/trace/index.js';
+import { type Escape, flowOf, isZod, type Tracer } from '../../src/trace/index.js';
 import { closure, specifiersOf } from '../../src/workspace/import-graph.js';
 import { adaptersOf } from './adapter.js';
 import { ACCEPTED } from './grammar/checks.js';
@@ -56,6 +56,14 @@ export function loadsOf(source: Source, specifiers: string[]): ts.Node[] {
     .filter(
       ({ parent }) => ts.isImportDeclaration(parent) || ts.isExportDeclaration(parent) || loadedSpecifier(parent),
     );
+}
+
+/** Whether `checkUse` has dealt with this way out: as an argument, a property, or the owner of a member. */
+function isJudged({ at }: Escape, uses: ts.Node[]): boolean {
+  const { parent } = at;
+  const isProperty = ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent);
+  const isArgument = isInvocation(parent) && parent.expression !== at;
+  return uses.includes(at) && (isProperty || isArgument || isAccess(parent));
 }
 
 class Auditor {
@@ -125,12 +133,15 @@ class Auditor {
       if (this.isDone) break;
       const id = keys.join('.');
       if (keys[0] === ANY_KEY && depth === 0 && !this.visited.get(node)?.has(id)) this.visit(node, keys.slice(1), 1);
-      for (const use of usesOf(this.trace, node, { depth, entersLiterals: false })) {
+      const { uses, escapes } = flowOf(this.trace, node, { depth, entersLiterals: false });
+      for (const use of uses) {
         const seen = this.visited.get(use) ?? new Set();
         if (seen.has(id)) continue;
         this.visited.set(use, seen.add(id));
         this.checkUse(use, keys);
       }
+      for (const { at } of escapes.filter((it) => !isJudged(it, uses)))
+        this.block(at, 'a schema that goes where mcp-migrate cannot follow it');
     }
     this.queue.length = 0;
   }

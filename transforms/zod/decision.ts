@@ -6,6 +6,7 @@ import { ZOD_3_RANGE, ZOD_4_RANGE } from '../../src/sdk/packages.js';
 import { sourceOf } from '../../src/syntax/source.js';
 import { kindsOf } from '../../src/trace/index.js';
 import { floorOf, neededBy, rangeOf, versionOf } from '../../src/workspace/versions.js';
+import { openRegistrations } from '../bridges/open-registrations.js';
 import { adaptersOf } from './adapter.js';
 import { adapterUsesOf } from './adapter-uses.js';
 import { type Audit, auditZod, type Obstacle } from './audit.js';
@@ -31,15 +32,18 @@ export interface ZodPlan {
   audit?: Audit;
 }
 
+const UNTRACED = 'a schema that cannot be traced';
+
 const adapt = (reason: string): ZodDecision => ({
   action: 'adapt',
-  reason: `zod 3 stays behind an adapter, ${reason}`,
+  reason: `stays on zod 3, with a generated adapter for the SDK, ${reason}`,
 });
 
 /** What rules out a move without a look at the schemas. */
 function obstaclesAround(subproject: Subproject, places: SchemaPlace[]): Obstacle[] {
   const { pkg, trace, failsOnZod4, options } = subproject;
   const untraced = places.filter(({ values }) => kindsOf(trace, values).has('unknown'));
+  const open = [...subproject.fact(openRegistrations).keys()];
   const isPeer = !options.zod && pkg.sectionsWith('zod').includes('peerDependencies');
   return [
     ...(failsOnZod4 ? [{ path: failsOnZod4, what: 'code that would not compile on zod 4' }] : []),
@@ -47,7 +51,8 @@ function obstaclesAround(subproject: Subproject, places: SchemaPlace[]): Obstacl
     ...(isPeer ? [{ path: pkg.manifestPath, what: 'zod 3 as a peer dependency' }] : []),
     ...(subproject.isPartlyHeld ? [{ path: pkg.manifestPath, what: 'code that stays on v1' }] : []),
     ...componentsWithZod(subproject),
-    ...untraced.map(({ node }) => ({ path: sourceOf(node).path, node, what: 'a schema that cannot be traced' })),
+    ...untraced.map(({ node }) => ({ path: sourceOf(node).path, node, what: UNTRACED })),
+    ...open.map(({ path }) => ({ path, what: UNTRACED })),
   ];
 }
 
@@ -75,9 +80,10 @@ class Decider {
     const reaching = places.flatMap(({ values }) => zodModulesOf(subproject, values));
     const isOnZod4 = major === 4 || imported.length === 0 || reaching.some((it) => it.startsWith('zod/v4'));
     const hasZod3 = imported.includes('zod/v3') || (major === 3 && imported.includes('zod'));
-    if (forced === 'upgrade' && (adapter || (hasZod3 && places.length > 0))) return this.forcedUpgrade(places);
+    const reachesSdk = places.length > 0 || (imported.length > 0 && subproject.fact(openRegistrations).size > 0);
+    if (forced === 'upgrade' && (adapter || (hasZod3 && reachesSdk))) return this.forcedUpgrade(places);
     if (adapter && (places.length === 0 || !isOnZod4)) return this.stayBehind(adapter);
-    if (places.length === 0) return this.leaveOrRaise();
+    if (!reachesSdk) return this.leaveOrRaise();
     if (isOnZod4) return this.stayOnZod4(places, reaching);
     if (forced) return this.plan(ZOD_3_RANGE, adapt('as --zod keep asks'));
     if (reaching.includes('zod/v3')) return this.plan(ZOD_3_RANGE, adapt('because the code asks for zod/v3'));
@@ -96,7 +102,7 @@ class Decider {
   }
 
   private stayBehind(adapter: string): ZodPlan {
-    const reason = `zod 3 stays behind the adapter in ${adapter}`;
+    const reason = `stays on zod 3, with the adapter in ${adapter}`;
     return this.plan(this.major === 4 ? ZOD_4_RANGE : ZOD_3_RANGE, { action: 'adapt', reason });
   }
 
@@ -157,7 +163,7 @@ class Decider {
     if (isTooOld && plan.mustChange) return plan;
     const decision: ZodDecision = {
       action: 'leave',
-      reason: 'left alone, since no tool or prompt schema of it reaches the SDK',
+      reason: 'left alone, since this run gives the SDK no new zod schema for a tool or prompt',
     };
     return { ...plan, mustChange: false, decision: this.imported.length > 0 ? decision : undefined };
   }
@@ -166,7 +172,7 @@ class Decider {
     const { major, imported } = this;
     const pinsImports = major === 3 && imported.includes('zod');
     const plan = {
-      ...this.raise(places, 'the oldest that v2 lists correctly'),
+      ...this.raise(places, 'the oldest release whose schemas v2 describes correctly to clients'),
       pinsImports,
       major: imported.length === 0 ? 4 : major,
     };

@@ -47,5 +47,5 @@ export function componentsWithZod({ paths, project }: Subproject): Obstacle[] {
   return paths
     .filter((path) => COMPONENT_FILE.test(path))
     .filter((path) => [...closure([path], (it) => project.graph.importsOf(it))].some(loadsZod))
-    .map((path) => ({ path, what: 'code that we cannot check' }));
+    .map((path) => ({ path, what: 'code that mcp-migrate cannot check' }));
 }

@@ -39,7 +39,7 @@ export interface SchemaUse {
 const SHAPES = new HelperModule('zod-shapes', /\b(registerTool|registerPrompt|update)\(/);
 const asSchemaByModule = new Map<string, SharedHelper>();
 
-function asSchema(module: string): SharedHelper {
+export function asSchema(module: string): SharedHelper {
   const code = (name: string, { zod, doc, typed }: HelperWriter): string => {
     const z = zod(module);
     const types = typed(z) || `import('${module}')`;

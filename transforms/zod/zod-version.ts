@@ -12,7 +12,8 @@ import { dependenciesOnZod3 } from './surroundings.js';
 
 const MARK = 'TODO(mcp-migrate): ';
 const MARKED = /\/\* TODO\(mcp-migrate\): (zod 4 [^\n]*?) \*\//g;
-const ADVICE = 'Make it work on zod 4, then delete the comment. docs/zod.md has the differences.';
+const ADVICE =
+  'Make it work on zod 4, then delete the comment. The differences are in docs/zod.md of the mcp-migrate package.';
 
 const causeOf = ({ what }: Obstacle): string => `zod 4 may behave differently because of ${what}`;
 /** A later run sees only zod 4, and could not find the place again. */
@@ -70,7 +71,7 @@ Otherwise zod 3 stays, and its schemas reach the SDK through a small generated a
     const [from, to] = renamedSpecifier(subproject) ?? [];
     const isDeleted = !pinsImports && subproject.fact(adaptersOf).includes(source.path);
     for (const at of from && !isDeleted ? loadsOf(source, [from]) : []) {
-      const message = `The package moves to zod 4, and this code ${pinsImports ? 'stays on zod 3' : 'with it'}`;
+      const message = `The package moves to zod 4, and this code ${pinsImports ? 'stays on zod 3' : 'moves with it'}`;
       yield { at, message, fix: [replace(at, layout.string(to as string))] };
     }
     for (const { node, edits } of audit?.rewrites ?? [])
