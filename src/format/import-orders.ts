@@ -1,6 +1,5 @@
 // The orders that linters ask of imports.
 import { isBuiltin } from 'node:module';
-import type { ConfigFiles } from './config-files.js';
 
 export interface Imported {
   from: string;
@@ -154,18 +153,7 @@ const SORTERS: [RegExp, (config: string) => ImportOrder[]][] = [
   ],
 ];
 
-const LINTER_CONFIGS = [
-  ...['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((it) => `eslint.config.${it}`),
-  ...['', '.js', '.cjs', '.json', '.yml', '.yaml'].map((it) => `.eslintrc${it}`),
-  '.oxlintrc.json',
-  'package.json',
-];
-
-/** The orders that ESLint or a plugin may ask of this file, the likeliest first. */
-export function linterOrders(files: ConfigFiles, path: string): ImportOrder[] {
-  const configs = files.around(path, LINTER_CONFIGS);
-  return files.once(`orders ${configs}`, () => {
-    const text = configs.map((it) => files.text(it)).join('\n');
-    return SORTERS.flatMap(([sign, orders]) => (sign.test(text) ? orders(text) : []));
-  });
+/** The orders that ESLint or a plugin may ask for, the likeliest first. */
+export function linterOrders(config: string): ImportOrder[] {
+  return SORTERS.flatMap(([sign, orders]) => (sign.test(config) ? orders(config) : []));
 }

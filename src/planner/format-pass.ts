@@ -5,13 +5,15 @@ import { biome } from '../format/biome.js';
 import { ConfigFiles } from '../format/config-files.js';
 import { type Formatter, JSON_FILE, PROSE_FILE, type Tool } from '../format/formatter.js';
 import { linterOrders } from '../format/import-orders.js';
+import { linterText, typeImportStyle } from '../format/linters.js';
 import { ownCommands } from '../format/own-command.js';
 import { oxfmt } from '../format/oxfmt.js';
 import { prettier } from '../format/prettier.js';
 import { runOxfmt } from '../format/run-oxfmt.js';
 import { sortImports } from '../format/sort-imports.js';
+import { typeImportEdits } from '../format/type-imports.js';
 import type { Unformatted } from '../plan/plan.js';
-import { parse, SOURCE_FILE, Source } from '../syntax/source.js';
+import { isTypeScriptPath, parse, SOURCE_FILE, Source } from '../syntax/source.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { changedPaths, type Revision, type Revisions, revised } from './revisions.js';
 
@@ -21,14 +23,30 @@ function revisionOf({ path, text: before }: Revision, edits: Edit[]): [string, R
   return text === before ? [] : [[path, { path, before, text, edits: flat, moved, needs: [], notes: [] }]];
 }
 
-function importEdits(files: ConfigFiles, { path, before, text }: Revision, formatters: Formatter[]): Edit[] {
+function parsed({ path, text }: Revision): Source | undefined {
+  const source = parse({ path, text, isUtf8: true });
+  return source instanceof Source ? source : undefined;
+}
+
+function typeEdits(files: ConfigFiles, revision: Revision): Edit[] {
+  const { path, before = '', text } = revision;
+  const style = isTypeScriptPath(path) ? typeImportStyle(files, path) : undefined;
+  const mayBreak = style && (style === 'inline' ? /^import type /m : /[{,]\s*type \w/).test(text);
+  const source = mayBreak && parsed(revision);
+  return source ? typeImportEdits(before, source, style) : [];
+}
+
+function orderEdits(files: ConfigFiles, revision: Revision, formatters: Formatter[]): Edit[] {
+  const { path, before } = revision;
   if (!SOURCE_FILE.test(path)) return [];
-  const orders = [...formatters.flatMap((it) => it.importOrder ?? []), ...linterOrders(files, path)];
+  const orders = [...formatters.flatMap((it) => it.importOrder ?? []), ...linterOrders(linterText(files, path))];
   if (orders.length === 0) return [];
   const original = before === undefined ? undefined : files.workspace.read(path);
-  const [old, fresh] = [original && parse(original), parse({ path, text, isUtf8: true })];
-  return fresh instanceof Source && (!old || old instanceof Source) ? sortImports(old, fresh, orders) : [];
+  const [old, fresh] = [original && parse(original), parsed(revision)];
+  return fresh && (!old || old instanceof Source) ? sortImports(old, fresh, orders) : [];
 }
+
+const STEPS: (typeof orderEdits)[] = [typeEdits, orderEdits];
 
 export function withFormatting(
   workspace: Workspace,
@@ -40,11 +58,13 @@ export function withFormatting(
     .filter((path) => revisions.get(path)?.text && [SOURCE_FILE, JSON_FILE, PROSE_FILE].some((it) => it.test(path)))
     .map((path) => ({ path, formatters: [biome, oxfmt, prettier].flatMap((read) => read(files, path) ?? []) }));
 
-  const sorting = changed.flatMap(({ path, formatters }) => {
-    const revision = revisions.get(path) as Revision;
-    return revisionOf(revision, importEdits(files, revision, formatters));
-  });
-  const sorted = revised(revisions, new Map(sorting));
+  const sorted = STEPS.reduce((earlier, editsOf) => {
+    const later = changed.flatMap(({ path, formatters }) => {
+      const revision = earlier.get(path) as Revision;
+      return revisionOf(revision, editsOf(files, revision, formatters));
+    });
+    return revised(earlier, new Map(later));
+  }, revisions);
 
   const jobs = changed
     .filter(({ formatters }) => formatters.length > 0)

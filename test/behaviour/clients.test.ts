@@ -1,5 +1,6 @@
-import { test } from 'vitest';
-import { expectOnBoth, LINK } from './same-on-both.js';
+import { expect, test } from 'vitest';
+import { migrate } from '../rules/migrate.js';
+import { expectOnBoth, LINK, manifestOf, withImports } from './same-on-both.js';
 
 const OAUTH = `
 const sent = [];
@@ -118,3 +119,24 @@ tool.handler = () => ({ content: [], isError: true });
 seen.push((await (await link(server)).callTool({ name: 'sell' })).isError);`,
     ['tools/list', 'tools/call', true],
   ));
+
+test.each([
+  ['code that we cannot read', 'decorate(headers);', true],
+  ['Object.assign()', "Object.assign(headers, { Authorization: 'Bearer fixed' });", true],
+  ['nothing', '', false],
+])('headers that go to %s', (_, statement, isKept) => {
+  const text = withImports(`import { decorate } from 'decorations';
+const headers = { accept: 'text/plain' };
+${statement}
+export const open = (url, authProvider) => new StreamableHTTPClientTransport(url, { authProvider, requestInit: { headers } });`);
+  const { after } = migrate({ 'package.json': manifestOf(), 'main.js': text });
+  expect(after['main.js'].includes('keepFixedAuthorization(')).toBe(isKept);
+});
+
+test('a provider that hands its scope to a library gets a notice', () => {
+  const text = withImports(`import { forget } from 'vault';
+const authProvider = { invalidateCredentials: (scope) => forget(scope) };
+export const open = (url) => new StreamableHTTPClientTransport(url, { authProvider });`);
+  const { findings } = migrate({ 'package.json': manifestOf(), 'main.js': text }).plan;
+  expect(findings).toContainEqual(expect.objectContaining({ rule: 'invalidated-credentials', status: 'notice' }));
+});

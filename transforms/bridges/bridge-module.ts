@@ -45,7 +45,9 @@ ${declare(user, 'Gives a v2 context the members that v1 had, beside its own. Any
       configurable: true,
       enumerable: true,
       get: () => read(read(context, group), name),
-      set: (value${user.typed(': unknown')}) => Reflect.set(context, group, Object.assign(read(context, group) ?? {}, { [name]: value })),
+      set(${user.source.isTypeScript ? 'value: unknown' : '/** @type {unknown} */ value'}) {
+        Reflect.set(context, group, Object.assign(read(context, group) ?? {}, { [name]: value }));
+      },
     });
   }
   const request = read(read(context, 'http'), 'req');
@@ -62,7 +64,7 @@ ${declare(user, 'Gives a v2 context the members that v1 had, beside its own. Any
 ${declare(user, 'The same handler, whose context also has the members that v1 had.', 'export withV1Context<Handler>', { handler: 'Handler' }, 'Handler')} {
   if (typeof handler !== 'function') return handler;
   return new Proxy(handler, {
-    apply(target, self, args)${user.typed(': unknown')} {
+${user.source.isTypeScript ? '' : '    /** @returns {unknown} */\n'}    apply(target, self, args)${user.typed(': unknown')} {
       withV1Members(args[args.length - 1]);
       return Reflect.apply(target, self, args);
     },

@@ -5,7 +5,7 @@ import type { Report, Rule } from '../../src/rule/rule.js';
 import type { Subproject } from '../../src/rule/subproject.js';
 import { methodName, propertyOf } from '../../src/syntax/nodes.js';
 import { isTestPath, type Source } from '../../src/syntax/source.js';
-import { kindsOf } from '../../src/trace/index.js';
+import { appMethodOf, kindsOf } from '../../src/trace/index.js';
 import { bySource } from '../handlers/handlers.js';
 import { configOf, type SchemaPlace, schemaPlacesOf } from '../zod/schema-places.js';
 import { flavourOf, schemaWrapper } from '../zod/wrap.js';
@@ -23,7 +23,7 @@ function watchedMethods({ documents }: Subproject): string[] {
 function configPlacesBySource(subproject: Subproject): Map<Source, SchemaPlace[]> {
   const places = subproject
     .fact(schemaPlacesOf)
-    .filter(({ call }) => /^(register|update)/.test(methodName(call) ?? ''));
+    .filter(({ call }) => /^(register|update)/.test(appMethodOf(subproject.trace, call) ?? methodName(call) ?? ''));
   return bySource(places, ({ call }) => call);
 }
 

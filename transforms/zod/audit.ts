@@ -58,14 +58,6 @@ export function loadsOf(source: Source, specifiers: string[]): ts.Node[] {
     );
 }
 
-/** Whether `checkUse` has dealt with this way out: as an argument, a property, or the owner of a member. */
-function isJudged({ at }: Escape, uses: ts.Node[]): boolean {
-  const { parent } = at;
-  const isProperty = ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent);
-  const isArgument = isInvocation(parent) && parent.expression !== at;
-  return uses.includes(at) && (isProperty || isArgument || isAccess(parent));
-}
-
 class Auditor {
   readonly audit: Audit = { obstacles: [], rewrites: [], differences: [] };
   /** Each as the type of the receiver and the name. */
@@ -129,6 +121,7 @@ class Auditor {
 
   /** Works through the places that were found so far, and those that they lead to. */
   run(): void {
+    const exits: Escape[] = [];
     for (const [node, keys, depth] of this.queue) {
       if (this.isDone) break;
       const id = keys.join('.');
@@ -140,10 +133,11 @@ class Auditor {
         this.visited.set(use, seen.add(id));
         this.checkUse(use, keys);
       }
-      for (const { at } of escapes.filter((it) => !isJudged(it, uses)))
-        this.block(at, 'a schema that goes where mcp-migrate cannot follow it');
+      exits.push(...escapes);
     }
     this.queue.length = 0;
+    for (const { at } of this.isDone ? [] : exits.filter((it) => !this.isJudged(it)))
+      this.block(at, 'a schema that goes where mcp-migrate cannot follow it');
   }
 
   /** Some schemas parse the same and are advertised another way, which matters only where they reach the SDK. */
@@ -168,6 +162,14 @@ class Auditor {
           );
       }
     }
+  }
+
+  /** Whether it only goes to zod, or `checkUse` has dealt with it: as an argument, a property, or the owner of a member. */
+  private isJudged({ at, call }: Escape): boolean {
+    const { parent } = at;
+    const isProperty = ts.isPropertyAssignment(parent) || ts.isShorthandPropertyAssignment(parent);
+    if (this.visited.has(at) && (isProperty || isInvocation(parent) || isAccess(parent))) return true;
+    return call !== undefined && this.trace.values(call.expression).some(isZod);
   }
 
   private block(node: ts.Node, what: string): undefined {

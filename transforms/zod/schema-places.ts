@@ -5,6 +5,7 @@ import type { Subproject } from '../../src/rule/subproject.js';
 import { contains, keyOf, methodName, propertyValue, receiverOf, unwrap } from '../../src/syntax/nodes.js';
 import { type Source, sourceOf } from '../../src/syntax/source.js';
 import {
+  appCalls,
   type ExternalValue,
   isZod,
   kindsOf,
@@ -54,7 +55,8 @@ function propertiesIn(
 }
 
 export function configOf(call: ts.CallExpression): ts.Expression | undefined {
-  return call.arguments[methodName(call) === 'update' ? 0 : 1];
+  // It comes just before the handler, also where the server is the first argument.
+  return call.arguments[methodName(call) === 'update' ? 0 : Math.max(1, call.arguments.length - 2)];
 }
 
 /** Schemas in the config of `registerTool`, `registerPrompt` or `update`. The config may be written in another file. */
@@ -64,7 +66,7 @@ function configPlaces(trace: Tracer, source: Source): SchemaPlace[] {
     const calls = mayApply
       ? sdkCalls(trace, source, method, method === 'update' ? /^Registered(Tool|Prompt)$/ : 'McpServer')
       : [];
-    return calls.flatMap(({ call, v1 }) => {
+    return [...calls, ...appCalls(trace, source, method)].flatMap(({ call, v1 }) => {
       const config = configOf(call);
       if (!config) return [];
       const written = propertiesIn(trace, config, keys).map((property): SchemaPlace => {

@@ -1,0 +1,81 @@
+import { Linter } from 'eslint';
+import tseslint from 'typescript-eslint';
+import { expect, test } from 'vitest';
+import { migrate } from '../rules/migrate.js';
+import { project } from './projects.js';
+
+const SDK = '@modelcontextprotocol/sdk';
+const BODY = `
+export const server = new McpServer({ name: 'shop', version: '1.0.0' });
+server.tool('find', { day: z.string().datetime() }, async (): Promise<CallToolResult> => ({ content: [] }));
+export const all = [CallToolResultSchema, readFile, store];
+`;
+const LINES = {
+  fs: "import { readFile } from 'node:fs/promises';",
+  server: `import { McpServer } from '${SDK}/server/mcp.js';`,
+  type: `import type { CallToolResult } from '${SDK}/types.js';`,
+  schema: `import { CallToolResultSchema } from '${SDK}/types.js';`,
+  both: `import { type CallToolResult, CallToolResultSchema } from '${SDK}/types.js';`,
+  zod: "import { z } from 'zod';",
+  store: "import { store } from './store.js';",
+};
+
+function migrated(lines, files, manifest?) {
+  const text = `${lines.map((it) => LINES[it] ?? it).join('\n')}\n${BODY}`;
+  return [text, migrate(project({ ...files, 'src/server.ts': text }, manifest)).after['src/server.ts']];
+}
+
+const sourcesOf = (text) =>
+  text.slice(0, text.indexOf('\n\nexport')).replace(/^import [^']*'|';|@modelcontextprotocol\//gm, '');
+
+test.each([
+  [
+    { 'no-duplicate-imports': 'error' },
+    ['fs', 'server', `import type { CallToolResult } from '${SDK}/types';`, 'schema', 'zod', 'store'],
+  ],
+  [{ 'sort-imports': 'error' }, ['both', 'server', 'fs', 'store', 'zod']],
+  [{ 'sort-imports': ['error', { ignoreCase: true }] }, ['both', 'server', 'fs', 'store', 'zod']],
+])('ESLint has no more to say than before: %j', (rules, lines) => {
+  const config = { languageOptions: { parser: tseslint.parser }, rules };
+  const texts = migrated(lines, { 'eslint.config.js': `export default [{ rules: ${JSON.stringify(rules)} }];` });
+  expect(texts.map((text) => new Linter().verify(text, config).map(({ message }) => message))).toEqual([[], []]);
+});
+
+test('a list of nothing but types is a type import', () => {
+  const [, text] = migrated(
+    ['fs', `import { McpServer } from './sdk.js';`, 'both', 'zod', 'store'],
+    {},
+    { devDependencies: { eslint: '^9' } },
+  );
+  expect(text).toContain("import type { CallToolResult } from '@modelcontextprotocol/server';");
+});
+
+test('groups keep their blank lines and comments', () => {
+  const [, text] = migrated(
+    ['// The shop.', 'fs', '', 'server', 'type', 'schema', '// Checks arguments.', 'zod', '', 'store'],
+    {},
+    { devDependencies: { 'eslint-plugin-perfectionist': '^4' } },
+  );
+  expect(sourcesOf(text)).toBe(
+    '// The shop.\nnode:fs/promises\n\ncore\nserver\nserver\n// Checks arguments.\nzod\n\n./store.js\n./zod3-adapter.js',
+  );
+});
+
+test("a plugin's patterns give the groups", () => {
+  const options = {
+    singleQuote: true,
+    plugins: ['@trivago/prettier-plugin-sort-imports'],
+    importOrder: ['^node:', '<THIRD_PARTY_MODULES>', '^[./]'],
+    importOrderSeparation: true,
+  };
+  const [, text] = migrated(['fs', '', 'server', 'both', 'zod'], { '.prettierrc': JSON.stringify(options) });
+  expect(sourcesOf(text)).toBe('node:fs/promises\n\ncore\nserver\nzod\n\n./zod3-adapter.js');
+});
+
+test('nothing moves across an import for its effects, nor in a file that kept no order', () => {
+  const linted = { devDependencies: { 'eslint-plugin-perfectionist': '^4' } };
+  const [, text] = migrated(['store', "import 'dotenv/config';", 'fs', 'server', 'schema', 'zod'], {}, linted);
+  expect(sourcesOf(text)).toMatch(/^\.\/store\.js\n(.*\n)?dotenv\/config\nnode:fs\/promises\ncore\nserver\nzod/);
+  const unsorted = ['zod', 'store', 'fs', 'server', 'schema'];
+  expect(migrated(unsorted, {}, linted)).toEqual(migrated(unsorted, {}));
+});
