@@ -5,7 +5,7 @@ import { z } from 'zod';
 export const server = new McpServer({ name: 'shop', version: '1.0.0' });
 const _meta = { ui: { resourceUri: 'ui://till' } };
 
-registerAppTool(server, 'open', { inputSchema: { till: z.number() }, _meta }, async ({ till }, extra) => {
+registerAppTool(server, 'open', { inputSchema: z.object({ till: z.number() }), _meta }, async ({ till }, extra) => {
   extra.mcpReq.signal.throwIfAborted();
   return { content: [{ type: 'text', text: `Opened till ${till}` }] };
 });

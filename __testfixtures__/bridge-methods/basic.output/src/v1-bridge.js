@@ -25,7 +25,9 @@ export function withV1Members(context) {
       configurable: true,
       enumerable: true,
       get: () => read(read(context, group), name),
-      set: (value) => Reflect.set(context, group, Object.assign(read(context, group) ?? {}, { [name]: value })),
+      set(/** @type {unknown} */ value) {
+        Reflect.set(context, group, Object.assign(read(context, group) ?? {}, { [name]: value }));
+      },
     });
   }
   const request = read(read(context, 'http'), 'req');
@@ -43,6 +45,7 @@ export function withV1Members(context) {
 export function withV1Context(handler) {
   if (typeof handler !== 'function') return handler;
   return new Proxy(handler, {
+    /** @returns {unknown} */
     apply(target, self, args) {
       withV1Members(args[args.length - 1]);
       return Reflect.apply(target, self, args);

@@ -25,7 +25,9 @@ export function withV1Members<Context>(context: Context): Context {
       configurable: true,
       enumerable: true,
       get: () => read(read(context, group), name),
-      set: (value: unknown) => Reflect.set(context, group, Object.assign(read(context, group) ?? {}, { [name]: value })),
+      set(value: unknown) {
+        Reflect.set(context, group, Object.assign(read(context, group) ?? {}, { [name]: value }));
+      },
     });
   }
   const request = read(read(context, 'http'), 'req');
