@@ -15,6 +15,9 @@ interface Item extends Imported, Span {
   block: number;
 }
 
+/** A statement can move only if nothing but comments follow it on its line. */
+const REST_OF_LINE = /^[ \t]*(\/\*(?:(?!\*\/).)*\*\/[ \t]*)*(\/\/.*)?(?=\r?\n|$)/;
+
 function importedBy(node: ts.Statement): Omit<Item, keyof Span | 'block'> | undefined {
   const clause = ts.isImportDeclaration(node) ? node.importClause : undefined;
   if (!ts.isExportDeclaration(node) && !clause) return undefined;
@@ -41,11 +44,12 @@ function runsOf({ tree, text }: Source, order: ImportOrder): Item[][] {
   let [previous, block]: [Item | undefined, number] = [undefined, 0];
   for (const node of tree.statements) {
     const imported = importedBy(node);
-    if (!imported || (imported.isExport && !order.sortsExports)) {
+    const rest = imported && REST_OF_LINE.exec(text.slice(node.end));
+    if (!imported || !rest || (imported.isExport && !order.sortsExports)) {
       previous = undefined;
       continue;
     }
-    const end = node.end + (/^[ \t]*\/\/[^\r\n]*/.exec(text.slice(node.end, node.end + 500))?.[0].length ?? 0);
+    const end = node.end + rest[0].length;
     const gap = text.slice(previous?.end ?? node.pos, node.getStart());
     const above = /(?<=^\s*\n)\S[\s\S]*/.exec(gap)?.[0] ?? '';
     const continues: boolean = previous?.isExport === imported.isExport && gap.includes('\n') && !/\n\s*\n/.test(above);

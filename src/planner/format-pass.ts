@@ -5,15 +5,15 @@ import { biome } from '../format/biome.js';
 import { ConfigFiles } from '../format/config-files.js';
 import { type Formatter, JSON_FILE, PROSE_FILE, type Tool } from '../format/formatter.js';
 import { linterOrders } from '../format/import-orders.js';
+import { importListEdits } from '../format/import-statements.js';
 import { linterText, typeImportStyle } from '../format/linters.js';
 import { ownCommands } from '../format/own-command.js';
 import { oxfmt } from '../format/oxfmt.js';
 import { prettier } from '../format/prettier.js';
 import { runOxfmt } from '../format/run-oxfmt.js';
 import { sortImports } from '../format/sort-imports.js';
-import { typeImportEdits } from '../format/type-imports.js';
 import type { Unformatted } from '../plan/plan.js';
-import { isTypeScriptPath, parse, SOURCE_FILE, Source } from '../syntax/source.js';
+import { parse, SOURCE_FILE, Source } from '../syntax/source.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { changedPaths, type Revision, type Revisions, revised } from './revisions.js';
 
@@ -28,12 +28,14 @@ function parsed({ path, text }: Revision): Source | undefined {
   return source instanceof Source ? source : undefined;
 }
 
-function typeEdits(files: ConfigFiles, revision: Revision): Edit[] {
+function listEdits(files: ConfigFiles, revision: Revision): Edit[] {
   const { path, before = '', text } = revision;
-  const style = isTypeScriptPath(path) ? typeImportStyle(files, path) : undefined;
-  const mayBreak = style && (style === 'inline' ? /^import type /m : /[{,]\s*type \w/).test(text);
+  const style = SOURCE_FILE.test(path) ? typeImportStyle(files, path) : undefined;
+  if (!style) return [];
+  const modules = text.match(/(?<=\} from )['"].+?['"]/g) ?? [];
+  const mayBreak = /[{,]\s*type \w/.test(text) || new Set(modules).size < modules.length;
   const source = mayBreak && parsed(revision);
-  return source ? typeImportEdits(before, source, style) : [];
+  return source ? importListEdits(before, source, style) : [];
 }
 
 function orderEdits(files: ConfigFiles, revision: Revision, formatters: Formatter[]): Edit[] {
@@ -46,7 +48,7 @@ function orderEdits(files: ConfigFiles, revision: Revision, formatters: Formatte
   return fresh && (!old || old instanceof Source) ? sortImports(old, fresh, orders) : [];
 }
 
-const STEPS: (typeof orderEdits)[] = [typeEdits, orderEdits];
+const STEPS: (typeof orderEdits)[] = [listEdits, orderEdits];
 
 export function withFormatting(
   workspace: Workspace,

@@ -33,6 +33,10 @@ test.each([
     { 'no-duplicate-imports': 'error' },
     ['fs', 'server', `import type { CallToolResult } from '${SDK}/types';`, 'schema', 'zod', 'store'],
   ],
+  [
+    { 'no-duplicate-imports': 'error' },
+    ['server', '// For the shape of an error.', `import { McpError } from '${SDK}/types.js'; // Rare.`, 'zod'],
+  ],
   [{ 'sort-imports': 'error' }, ['both', 'server', 'fs', 'store', 'zod']],
   [{ 'sort-imports': ['error', { ignoreCase: true }] }, ['both', 'server', 'fs', 'store', 'zod']],
 ])('ESLint has no more to say than before: %j', (rules, lines) => {
@@ -59,6 +63,12 @@ test('groups keep their blank lines and comments', () => {
   expect(sourcesOf(text)).toBe(
     '// The shop.\nnode:fs/promises\n\ncore\nserver\nserver\n// Checks arguments.\nzod\n\n./store.js\n./zod3-adapter.js',
   );
+});
+
+test('a comment behind a statement moves with it', () => {
+  const lines = [`${LINES.server} /* The server. */`, 'schema', `${LINES.zod} // Checks arguments.`];
+  const [, text] = migrated(lines, {}, { devDependencies: { 'eslint-plugin-perfectionist': '^4' } });
+  expect(sourcesOf(text)).toBe('core\nserver /* The server. */\nzod // Checks arguments.\n./zod3-adapter.js');
 });
 
 test("a plugin's patterns give the groups", () => {

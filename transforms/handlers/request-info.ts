@@ -42,7 +42,8 @@ const SHARED: GeneratedModule = {
 /** A read of `requestInfo` that is more than that of one header by a name in lower case. */
 const WHOLE_READ = /\brequestInfo\b(?!\??:|\??\.headers\s*(\??\.[a-z_]+\b(?!\()|(\?\.)?\[['"][a-z\d-]+['"]\]))/;
 
-function isNeededOften({ sources }: Subproject): boolean {
+function isNeededOften({ sources, documents }: Subproject): boolean {
+  if (documents.some(({ path, text }) => path.includes(SHARED.name) && text.includes(`function ${NAME}(`))) return true;
   return sources.filter(({ path, text }) => !isTestPath(path) && WHOLE_READ.test(text)).length > 1;
 }
 

@@ -1,21 +1,25 @@
-// Writes the types that we import in the one way that the project's linter allows.
+// Writes what we import from one module in as many statements as the project's linter allows.
 import { type Edit, replace } from '../edit/edits.js';
 import { type Binding, type ImportList, importListOf, printList } from '../edit/import-lists.js';
 import { Layout } from '../edit/layout.js';
 import type { Source } from '../syntax/source.js';
 import type { TypeImportStyle } from './linters.js';
 
+const DIRECTIVE = /@ts-(ignore|expect-error)|-next-line|biome-ignore /;
+
 const isTypeList = ({ head }: ImportList): boolean => head.endsWith('type');
 
 function breaks(style: TypeImportStyle, lists: ImportList[]): boolean {
-  if (style === 'inline') return lists.length > 1;
+  if (lists.some(({ node }) => DIRECTIVE.test(node.getSourceFile().text.slice(node.pos, node.end)))) return false;
+  const kinds = new Set(lists.map(isTypeList));
+  if (style === 'inline' || lists.length > kinds.size) return lists.length > 1;
   const hasTypes = ({ bindings }: ImportList): boolean =>
     style === 'separate' ? bindings.some((it) => it.isType) : bindings.every((it) => it.isType);
   return lists.some(hasTypes);
 }
 
 /** Only for modules that `before` did not import. */
-export function typeImportEdits(before: string, after: Source, style: TypeImportStyle): Edit[] {
+export function importListEdits(before: string, after: Source, style: TypeImportStyle): Edit[] {
   const layout = new Layout(after);
   const lists = after.tree.statements
     .flatMap((statement) => importListOf(statement, after, layout) ?? [])
