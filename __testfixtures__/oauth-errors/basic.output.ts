@@ -1,4 +1,4 @@
 import { OAuthError, OAuthErrorCode } from '@modelcontextprotocol/server';
 
-export const isExpired = (error: unknown) => error instanceof OAuthError && error.code === OAuthErrorCode.InvalidGrant;
+export const isExpired = (error: unknown) => error instanceof OAuthError && error.code === 'invalid_grant';
 export const refusal = () => new OAuthError(OAuthErrorCode.InvalidToken, 'Unknown token');

@@ -25,7 +25,6 @@ export interface Outcome {
 
 /** A file that differs from oxfmt's layout more often than once in so many lines is not laid out by these options. */
 const LINES_PER_DIFFERENCE = 12;
-const COMPILER_DIRECTIVE = /@ts-(?:expect-error|ignore).*\r?\n(.*)/g;
 
 const oxfmt = createRequire(import.meta.url)('oxfmt') as typeof import('oxfmt');
 
@@ -40,14 +39,6 @@ async function format(path: string, text: string, options: FormatConfig): Promis
 function applied(text: string, edits: TextEdit[]): string {
   const pieces = edits.map((edit, index) => text.slice(edits[index - 1]?.end ?? 0, edit.start) + edit.text);
   return pieces.join('') + text.slice(edits.at(-1)?.end ?? 0);
-}
-
-/** The error that a directive silences may end up on another line, and the type check has already run. */
-function splitsSilencedLine(text: string, edits: TextEdit[]): boolean {
-  return [...text.matchAll(COMPILER_DIRECTIVE)].some(({ index, 0: whole, 1: line = '' }) => {
-    const [start, end] = [index + whole.length - line.trimStart().length, index + whole.length];
-    return edits.some((edit) => edit.start > start && edit.start < end && edit.text.includes('\n'));
-  });
 }
 
 async function follow({ path, before = '', after, formatters }: Job, followed: number): Promise<Outcome | undefined> {
@@ -65,7 +56,7 @@ async function follow({ path, before = '', after, formatters }: Job, followed: n
   const edits = gapEdits(after, target).flatMap(({ key, ...edit }) => (theirs.has(key) ? [] : edit));
   const isExact = differences.length === 0;
   const isSameCode = isExact || (await format(formatAs, applied(after, edits), options)) === target;
-  return isSameCode && !splitsSilencedLine(after, edits) ? { edits, followed, isExact } : undefined;
+  return isSameCode ? { edits, followed, isExact } : undefined;
 }
 
 async function formatChanged(job: Job): Promise<Outcome | undefined> {

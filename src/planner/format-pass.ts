@@ -3,7 +3,8 @@ import { applyEdits } from '../edit/apply-edits.js';
 import { type Edit, replace } from '../edit/edits.js';
 import { biome } from '../format/biome.js';
 import { ConfigFiles } from '../format/config-files.js';
-import { type Formatter, JSON_FILE, PROSE_FILE, type Tool } from '../format/formatter.js';
+import { splitsSilencedLine } from '../format/directives.js';
+import { type Formatter, JSON_FILE, PROSE_FILE } from '../format/formatter.js';
 import { linterOrders } from '../format/import-orders.js';
 import { importListEdits } from '../format/import-statements.js';
 import { linterText, typeImportStyle } from '../format/linters.js';
@@ -15,7 +16,9 @@ import { sortImports } from '../format/sort-imports.js';
 import type { Unformatted } from '../plan/plan.js';
 import { parse, SOURCE_FILE, Source } from '../syntax/source.js';
 import type { Workspace } from '../workspace/workspace.js';
+import { PlanCheck, type PlanError } from './plan-check.js';
 import { changedPaths, type Revision, type Revisions, revised } from './revisions.js';
+import type { Survey } from './survey.js';
 
 function revisionOf({ path, text: before }: Revision, edits: Edit[]): [string, Revision][] {
   if (edits.length === 0) return [];
@@ -50,9 +53,27 @@ function orderEdits(files: ConfigFiles, revision: Revision, formatters: Formatte
 
 const STEPS: (typeof orderEdits)[] = [listEdits, orderEdits];
 
+/** The files in which a line under `@ts-expect-error` is split, unless the compiler finds no harm in that. */
+function unsafeToFormat(plain: Revisions, formatting: Revisions, original?: Survey): string[] {
+  const split = [...formatting.values()].flatMap(({ path, before = '', edits }) =>
+    splitsSilencedLine(before, edits) ? path : [],
+  );
+  if (split.length === 0 || !original) return split;
+  const check = new PlanCheck(original);
+  try {
+    const [known, found] = [plain, revised(plain, formatting)].map((it) => check.errorsAfter(it, [], split).errors);
+    const count = (errors: PlanError[] = [], path: string): number => errors.filter((it) => it.path === path).length;
+    return split.filter((path) => !check.seesAllOf(path) || count(found, path) > count(known, path));
+  } finally {
+    check.close();
+  }
+}
+
+/** `original` is given where the compiler may be asked. */
 export function withFormatting(
   workspace: Workspace,
   revisions: Revisions,
+  original?: Survey,
 ): { revisions: Revisions; unformatted: Unformatted[] } {
   const files = new ConfigFiles(workspace);
   const changed = changedPaths(revisions)
@@ -75,13 +96,18 @@ export function withFormatting(
       return { path, before, after: text, formatters };
     });
   const outcomes = runOxfmt(jobs);
-  const left: { path: string; tool: Tool }[] = [];
-  const formatting = jobs.flatMap(({ path, formatters }, index) => {
+  const formatting = new Map(
+    jobs.flatMap(({ path }, index) =>
+      revisionOf(sorted.get(path) as Revision, outcomes[index]?.edits.map((it) => replace(it, it.text)) ?? []),
+    ),
+  );
+  const unsafe = unsafeToFormat(sorted, formatting, original);
+  for (const path of unsafe) formatting.delete(path);
+  const left = jobs.flatMap(({ path, formatters }, index) => {
     const outcome = outcomes[index];
     const formatter = outcome ? formatters[outcome.followed] : formatters.find(({ isConfigured }) => isConfigured);
-    if (formatter?.isConfigured && (!outcome?.isExact || formatter.hasPlugins))
-      left.push({ path, tool: formatter.tool });
-    return revisionOf(sorted.get(path) as Revision, outcome?.edits.map((edit) => replace(edit, edit.text)) ?? []);
+    const isDone = outcome?.isExact && !formatter?.hasPlugins && !unsafe.includes(path);
+    return formatter?.isConfigured && !isDone ? { path, tool: formatter.tool } : [];
   });
-  return { revisions: revised(sorted, new Map(formatting)), unformatted: ownCommands(files, left) };
+  return { revisions: revised(sorted, formatting), unformatted: ownCommands(files, left) };
 }

@@ -72,3 +72,8 @@ export function usesLegacyAuth({ siblings, trace }: Subproject): boolean {
     });
   });
 }
+
+/** The value of a member of `OAuthErrorCode`. */
+export function oauthCodeText(member: string): string {
+  return member.replace(/\B(?=[A-Z])/g, '_').toLowerCase();
+}

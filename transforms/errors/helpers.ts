@@ -1,6 +1,7 @@
 // The functions that let a project tell the errors of v2 apart as it did those of v1.
 import { HelperModule, type HelperWriter, type SharedHelper } from '../../src/rule/shared-helpers.js';
 import { LOCAL_ERROR_CODES, OAUTH_ERROR_CODES } from '../../src/sdk/protocol.js';
+import { oauthCodeText } from './auth-family.js';
 import { mayRegisterClient, usesHttpClient, usesOAuthClient } from './requests.js';
 
 const module = new HelperModule('mcp-errors', /Error\b|\bcatch\b|\b(code|errorCode|message)\b/);
@@ -93,7 +94,7 @@ export const OAUTH_CODE_OF: SharedHelper = {
     const { doc, typed } = writer;
     const [oauthError, rejection] = oauthClasses(writer);
     const either = [oauthError, rejection].filter(Boolean).join(' | ');
-    const codes = OAUTH_ERROR_CODES.map((it) => `    '${it.replace(/\B(?=[A-Z])/g, '_').toLowerCase()}',\n`);
+    const codes = OAUTH_ERROR_CODES.map((it) => `    '${oauthCodeText(it)}',\n`);
     const sent = rejection
       ? `error instanceof ${oauthError} ? error.code : /"error"\\s*:\\s*"(\\w+)"/.exec(error.body)?.[1]`
       : 'error.code';

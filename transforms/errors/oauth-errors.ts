@@ -6,7 +6,7 @@ import { helperIn } from '../../src/rule/shared-helpers.js';
 import { sdkSpecifiers } from '../../src/rule/subproject.js';
 import { isOperation, isRepeatable, methodName, takesAnyExpression, unwrap } from '../../src/syntax/nodes.js';
 import { narrowingsOf } from '../../src/trace/index.js';
-import { isOAuthError, type OAuthErrorUse, oauthErrorUses, usesLegacyAuth } from './auth-family.js';
+import { isOAuthError, type OAuthErrorUse, oauthCodeText, oauthErrorUses, usesLegacyAuth } from './auth-family.js';
 import { IS_OAUTH_ERROR, OAUTH_CODE_OF } from './helpers.js';
 import { mayComeFromRequest, mayRegisterClient, usesOAuthClient } from './requests.js';
 
@@ -45,7 +45,9 @@ function convert(file: FileContext, use: OAuthErrorUse): Edit[] | undefined {
     return isOfValue ? [replace(name, 'toMatchObject'), replace(node, ...fields)] : [replace(node, base)];
   }
   if (!isOperation(parent, ts.SyntaxKind.InstanceOfKeyword) || !isRepeatable(parent.left)) return undefined;
-  const test = [parent.left, ` instanceof ${base} && ${unwrap(parent.left).getText()}.code === ${member}`];
+  // `code` is typed as any string, and linters forbid comparing one with a member of an enum.
+  const text = file.layout.string(oauthCodeText(code));
+  const test = [parent.left, ` instanceof ${base} && ${unwrap(parent.left).getText()}.code === ${text}`];
   const isBare = takesAnyExpression(parent) || isOperation(parent.parent, ts.SyntaxKind.AmpersandAmpersandToken);
   return [isBare ? replace(parent, ...test) : replace(parent, '(', ...test, ')')];
 }

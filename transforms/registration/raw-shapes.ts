@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import { replace, wrap } from '../../src/edit/edits.js';
 import type { FileContext } from '../../src/rule/file-context.js';
+import { originsOf } from '../../src/rule/origins.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import type { Subproject } from '../../src/rule/subproject.js';
 import { methodName, propertyOf } from '../../src/syntax/nodes.js';
@@ -27,11 +28,16 @@ function configPlacesBySource(subproject: Subproject): Map<Source, SchemaPlace[]
   return bySource(places, ({ call }) => call);
 }
 
-function wrapperOf(file: FileContext, at: ts.Node, place: SchemaPlace): [string, string] | undefined {
+function wrapperOf(
+  file: FileContext,
+  at: ts.Node,
+  place: SchemaPlace,
+  mayBeAbsent = false,
+): [string, string] | undefined {
   const { trace } = file;
   const { values, v1, call } = place;
   const isShape = v1 && methodName(call) === 'update' && !kindsOf(trace, values).has('schema');
-  return schemaWrapper(file, at, { values, isPrompt: place.key === 'argsSchema', isShape });
+  return schemaWrapper(file, at, { values, isPrompt: place.key === 'argsSchema', isShape, mayBeAbsent });
 }
 
 export const rawShapes: Rule = {
@@ -83,9 +89,13 @@ does a zod 4 shape that a test records.`,
       const owner = spread ?? config;
       const isRepeatable = !/[(]/.test(owner.getText());
       const name = isRepeatable ? owner : file.freeName('config', call);
+      const gap = layout.gapBefore(
+        isRepeatable && ts.isObjectLiteralExpression(config) ? config.properties.at(-1) : undefined,
+      );
       const overrides = [...byKey.values()].flatMap((place, index) => {
-        const [open = '', close = ''] = wrapperOf(file, call, place) ?? [];
-        return [index > 0 ? ', ' : '', `${place.key}: ${open}`, name, `.${place.key}${close}`];
+        const lacksKey = (it: ts.Node): boolean => ts.isObjectLiteralExpression(it) && !propertyOf(it, place.key);
+        const [open = '', close = ''] = wrapperOf(file, call, place, originsOf(file.trace, owner).some(lacksKey)) ?? [];
+        return [index > 0 ? `,${gap}` : '', `${place.key}: ${open}`, name, `.${place.key}${close}`];
       });
       const copy = layout.braces('...', name, ', ', ...overrides);
       if (!isRepeatable)

@@ -19,7 +19,7 @@ import {
 } from '../../src/syntax/nodes.js';
 import { referencesTo } from '../../src/syntax/scope.js';
 import { type Source, sourceOf } from '../../src/syntax/source.js';
-import { type Escape, flowOf, isZod, type Tracer } from '../../src/trace/index.js';
+import { appMethodOf, type Escape, flowOf, isZod, type Tracer } from '../../src/trace/index.js';
 import { closure, specifiersOf } from '../../src/workspace/import-graph.js';
 import { adaptersOf } from './adapter.js';
 import { ACCEPTED } from './grammar/checks.js';
@@ -258,6 +258,7 @@ class Auditor {
 
   private checkArgument(use: ts.Node, call: ts.CallExpression | ts.NewExpression, keys: string[]): undefined {
     if (loadedSpecifier(use) && /import(Star|Default)/.test(call.expression.getText())) return this.visit(call, keys);
+    if (ts.isCallExpression(call) && appMethodOf(this.trace, call)) return;
     const callees = this.trace.values(call.expression);
     if (callees.some((it) => it.kind === 'sdk' && it.path === 'typeof completable')) return this.visit(call, keys);
     const isFollowed = callees.some(

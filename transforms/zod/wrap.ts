@@ -34,6 +34,8 @@ export interface SchemaUse {
   isPrompt: boolean;
   /** Whether the place takes nothing but a shape, so that even an untraced value is one. */
   isShape: boolean;
+  /** Whether it is read from an object that may not have it. `z.object(undefined)` would be an empty schema. */
+  mayBeAbsent?: boolean;
 }
 
 const SHAPES = new HelperModule('zod-shapes', /\b(registerTool|registerPrompt|update)\(/);
@@ -74,7 +76,7 @@ function mayShareSchemas(values: Value[]): boolean {
 export function schemaWrapper(
   file: FileContext,
   place: ts.Node,
-  { values, isPrompt, isShape }: SchemaUse,
+  { values, isPrompt, isShape, mayBeAbsent }: SchemaUse,
 ): [string, string] | undefined {
   const { module, adapter } = flavourOf(file, values);
   if (adapter) {
@@ -84,6 +86,6 @@ export function schemaWrapper(
   }
   const kinds = kindsOf(file.trace, values);
   const isSurelyShape = kinds.size === 1 && kinds.has('shape');
-  if (isShape || isSurelyShape) return [`${file.imports.zod(place, module)}.object(`, ')'];
-  return kinds.has('shape') ? [`${helperIn(file, asSchema(module))}(`, ')'] : undefined;
+  if ((isShape || isSurelyShape) && !mayBeAbsent) return [`${file.imports.zod(place, module)}.object(`, ')'];
+  return isShape || kinds.has('shape') ? [`${helperIn(file, asSchema(module))}(`, ')'] : undefined;
 }
