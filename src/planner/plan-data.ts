@@ -3,7 +3,7 @@ import type { FileChange, Finding, Position } from '../plan/plan.js';
 import { isScript } from '../syntax/source.js';
 import type { Revision, Revisions } from './revisions.js';
 
-const MANIFEST = /(^|\/)(package\.json|deno\.jsonc?|pnpm-workspace\.yaml|\.yarnrc\.yml)$/;
+const MANIFEST = /(^|\/)(package\.json|deno\.jsonc?|import[_-]?map\.json|pnpm-workspace\.yaml|\.yarnrc\.yml)$/;
 
 function positionsIn(text: string): (offset: number) => Position {
   const starts = [text.startsWith('\uFEFF') ? 1 : 0];

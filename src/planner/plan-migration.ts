@@ -5,6 +5,8 @@ import { UsageError } from '../plan/usage-error.js';
 import type { Workspace } from '../workspace/workspace.js';
 import { type Checked, checkAndRepair } from './checked-plan.js';
 import { convert, convertible } from './conversion-pass.js';
+import { inDenoTerms } from './deno/restore.js';
+import { type DenoView, denoViewOf, importMapsAt } from './deno/view.js';
 import { withFormatting } from './format-pass.js';
 import { Holds } from './holds.js';
 import { PlanCheck } from './plan-check.js';
@@ -21,16 +23,14 @@ const CONVERTING = RULES.filter((rule) => rule.convert);
 
 /** Takes the passes in turn. Whenever one finds code that cannot move, it starts again with that code held on v1. */
 class Planner {
-  readonly original: Survey;
   readonly holds: Holds;
   private readonly visits: Visits;
   private readonly check?: PlanCheck;
 
   constructor(
-    workspace: Workspace,
+    readonly original: Survey,
     private readonly options: PlanOptions,
   ) {
-    this.original = survey(workspace, options);
     this.holds = new Holds(this.original, options);
     this.check = options.typecheck === false ? undefined : new PlanCheck(this.original);
     this.visits = visitsOf(this.original, RULES);
@@ -99,7 +99,7 @@ class Planner {
   }
 }
 
-function outcomesOf({ original, holds }: Planner, changes: FileChange[]): PackageOutcome[] {
+function outcomesOf({ original, holds }: Planner, changes: FileChange[], deno?: DenoView): PackageOutcome[] {
   const changed = new Set(changes.map(({ path }) => path));
   return original.subprojects.flatMap((subproject) => {
     const heldBack = holds.reasonFor(subproject);
@@ -109,7 +109,7 @@ function outcomesOf({ original, holds }: Planner, changes: FileChange[]): Packag
     return {
       folder,
       ...(manifest.name && { name: manifest.name }),
-      needsInstall: changed.has(manifestPath),
+      needsInstall: [manifestPath, ...importMapsAt(deno, folder)].some((path) => changed.has(path)),
       ...(heldBack && { heldBack }),
       ...(zod && { zod }),
     };
@@ -122,8 +122,11 @@ export function planMigration(workspace: Workspace, options: PlanOptions = {}): 
     (id) => !rules.some((rule) => rule.id === id),
   );
   if (unknown !== undefined) throw new UsageError(`There is no rule "${unknown}". \`mcp-migrate rules\` lists them.`);
-  const planner = new Planner(workspace, options);
-  const { revisions: checked, typecheck } = planner.run();
+  const surveyed = survey(workspace, options);
+  const deno = denoViewOf(surveyed.project);
+  const planner = new Planner(deno ? survey(deno.workspace, options) : surveyed, options);
+  const { revisions: planned, typecheck } = planner.run();
+  const checked = deno ? inDenoTerms(deno, planned) : planned;
   const { revisions, unformatted } =
     options.formatting === false ? { revisions: checked, unformatted: [] } : withFormatting(workspace, checked);
   const { original, holds } = planner;
@@ -137,7 +140,7 @@ export function planMigration(workspace: Workspace, options: PlanOptions = {}): 
     findings: findingsOf(revisions).filter(
       ({ path, status }) => status === 'fixed' || !workspace.script(path) || matters(path),
     ),
-    packages: outcomesOf(planner, changes),
+    packages: outcomesOf(planner, changes, deno),
     held,
     typecheck,
     ...(unformatted.length > 0 && { unformatted }),

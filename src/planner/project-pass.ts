@@ -6,12 +6,14 @@ import type { Subproject } from '../rule/subproject.js';
 import type { CompileError } from '../typecheck/compile-errors.js';
 import { canImport, v1SpecifiersIn } from '../workspace/v1-specifiers.js';
 import { Draft } from './draft.js';
+import { migrateExamples } from './examples.js';
 import type { Holds } from './holds.js';
 import { Pass } from './pass.js';
 import { type Revision, type Revisions, revised } from './revisions.js';
 import type { Survey } from './survey.js';
 
 function migratedProject(
+  rules: Rule[],
   survey: Survey,
   revisions: Revisions,
   holds: Holds,
@@ -47,6 +49,7 @@ function migratedProject(
     isSettled: (path) =>
       holds.has(path) || (revisions.get(path)?.notes.some(({ status }) => status === 'todo') ?? false),
     v1Left,
+    migrateExamples: (files) => migrateExamples(rules, project.workspace.root, files),
     keepsV1: (it) => unreadable.has(it) || it.isPartlyHeld || !it.isInReach || v1Left(it).size > 0,
   };
 }
@@ -76,7 +79,7 @@ export function withProjectChanges(
   options: PlanOptions,
   declarationErrors: CompileError[] = [],
 ): Revisions {
-  const migrated = migratedProject(survey, revisions, holds, declarationErrors);
+  const migrated = migratedProject(rules, survey, revisions, holds, declarationErrors);
   const pass = new Pass(survey, options);
   for (const rule of rules.filter((it) => it.checkProject)) {
     pass.run(rule.id, 'package.json', () => {

@@ -19,6 +19,7 @@ export interface Survey {
 
 const NAMES_SDK = new RegExp(`${SCOPE}/(sdk|server|client|core|node|express|ext-apps)(-legacy)?(?![\\w-])`);
 const IMPORTS_HANDLER = new RegExp(`['"]${MCP_HANDLER}['"/]`);
+const DECLARES_V1 = new RegExp(`"(npm:)?${V1}["@]`);
 const verdicts = new WeakMap<Document, boolean>();
 
 export function namesSdk(document: Document): boolean {
@@ -47,7 +48,7 @@ export function survey(workspace: Workspace, options: PlanOptions): Survey {
   const trace = new Tracer(project);
   const users = [
     ...project.documents.filter(namesSdk).map(({ path }) => project.packageOf(path)),
-    ...project.packages.filter((pkg) => workspace.read(pkg.manifestPath)?.text.includes(`"${V1}"`)),
+    ...project.packages.filter((pkg) => DECLARES_V1.test(workspace.read(pkg.manifestPath)?.text ?? '')),
   ];
   for (const pkg of [project.packageOf('package.json'), ...users]) pkg.assertWellFormed();
 

@@ -4,11 +4,12 @@ import { SCOPE } from '../sdk/packages.js';
 import type { Home } from '../sdk/v1-modules.js';
 import { keyOf } from '../syntax/nodes.js';
 import { isNameTaken, lookUp } from '../syntax/scope.js';
+import { type Document, isTestPath } from '../syntax/source.js';
 import { findSdk, isZod } from '../trace/index.js';
-import { specifiersIn } from '../workspace/import-graph.js';
+import { specifiersIn, specifiersOf } from '../workspace/import-graph.js';
 import type { FileContext } from './file-context.js';
 import type { GeneratedModule } from './generated.js';
-import { sdkSpecifiers } from './subproject.js';
+import { type Subproject, sdkSpecifiers } from './subproject.js';
 
 export interface Need {
   from: string | GeneratedModule;
@@ -17,7 +18,9 @@ export interface Need {
   isType: boolean;
 }
 
-function sideOf(specifiers: string[]): 'server' | 'client' | undefined {
+type Side = 'server' | 'client';
+
+function sideOf(specifiers: string[]): Side | undefined {
   if (
     specifiers.some((it) =>
       /^@modelcontextprotocol\/(sdk\/server(?!\/auth\/(errors|types))|server|node|express)/.test(it),
@@ -27,19 +30,40 @@ function sideOf(specifiers: string[]): 'server' | 'client' | undefined {
   return specifiers.some((it) => /^@modelcontextprotocol\/(sdk\/)?client/.test(it)) ? 'client' : undefined;
 }
 
+function sideOfShipped(documents: Document[]): Side | undefined {
+  return sideOf(documents.filter(({ path, text }) => text.includes(SCOPE) && !isTestPath(path)).flatMap(specifiersOf));
+}
+
+/** A client's tests often start a server, so they count last. */
+function mainSide(subproject: Subproject): Side {
+  return sideOfShipped(subproject.documents) ?? sideOf(subproject.fact(sdkSpecifiers)) ?? 'server';
+}
+
+/** Spares a package with one side the search for a file's importers. */
+function onlySide(subproject: Subproject): Side | undefined {
+  const sides = new Set(subproject.documents.flatMap((it) => sideOfShipped([it]) ?? []));
+  return sides.size > 1 ? undefined : subproject.fact(mainSide);
+}
+
 /** Hands out the names of what the fixes import. The import writer later adds those that were really used. */
 export class Imports {
   readonly needs: Need[] = [];
   /** The new contents of import lists that name v1. */
   readonly moved = new Map<ImportList, Binding[]>();
-  private knownSide?: 'server' | 'client';
+  private knownSide?: Side;
 
   constructor(private readonly file: FileContext) {}
 
   /** Which of the two packages gives this file what both have. Client code does not come to depend on the server's. */
-  get side(): 'server' | 'client' {
+  get side(): Side {
+    const { source, subproject } = this.file;
+    const { graph, workspace } = subproject.project;
+    const byNeighbours = (): Side | undefined =>
+      sideOfShipped(
+        [...graph.importsOf(source.path), ...graph.importersOf(source.path)].flatMap((it) => workspace.read(it) ?? []),
+      );
     this.knownSide ??=
-      sideOf(specifiersIn(this.file.source.text)) ?? sideOf(this.file.subproject.fact(sdkSpecifiers)) ?? 'server';
+      sideOf(specifiersIn(source.text)) ?? subproject.fact(onlySide) ?? byNeighbours() ?? subproject.fact(mainSide);
     return this.knownSide;
   }
 

@@ -68,6 +68,14 @@ export interface Repair {
   ways: Change[][];
 }
 
+export interface MigratedExample {
+  text: string;
+  /** The generated files that it imports. */
+  needs: string[];
+  /** Why it is not done, if it is not. */
+  obstacle?: string;
+}
+
 /** The project as the rules on source files leave it. */
 export interface MigratedProject {
   /** The packages that use the SDK and do not stay on v1 as a whole. */
@@ -87,6 +95,8 @@ export interface MigratedProject {
   declarationErrors: CompileError[];
   /** Whether something in the package could not be moved, so that it needs v1 to stay. */
   keepsV1(subproject: Subproject): boolean;
+  /** What the rules on source files make of these files, apart from the project. Those with nothing to change are left out. */
+  migrateExamples(files: Map<string, string>): Map<string, MigratedExample>;
 }
 
 export interface Rule {

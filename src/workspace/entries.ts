@@ -78,7 +78,7 @@ function rewrite(text: string, entries: Entry[], updates: Updates, near: string,
 }
 
 export function updateEntries(path: string, text: string, keys: string[], updates: Updates, near: string): Edit {
-  const isJson = path.endsWith('.json');
+  const isJson = /\.jsonc?$/.test(path);
   const entries = isJson ? jsonEntries(text, keys) : yamlEntries(text, keys);
   if (entries.length > 0) return rewrite(text, entries, updates, near, isJson);
 

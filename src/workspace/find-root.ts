@@ -1,6 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
+export const DENO_CONFIGS = ['deno.json', 'deno.jsonc'];
+const MANIFESTS = ['package.json', ...DENO_CONFIGS];
+
 export function* foldersUpFrom(start: string): Generator<string> {
   for (let folder = start; ; folder = dirname(folder)) {
     yield folder;
@@ -23,7 +26,7 @@ export function findRoot(targets: string[]): string {
   let nearestPackage: string | undefined;
   for (const folder of foldersUpFrom(common)) {
     if (isWorkspaceRoot(folder)) return folder;
-    if (existsSync(join(folder, 'package.json'))) nearestPackage ??= folder;
+    if (MANIFESTS.some((name) => existsSync(join(folder, name)))) nearestPackage ??= folder;
     if (existsSync(join(folder, '.git'))) break;
   }
   return nearestPackage ?? common;

@@ -14,7 +14,7 @@ export function canImport(path: string): boolean {
 }
 
 export function isToolConfig(path: string): boolean {
-  return /(^|\/)([\w.-]*\.config\.[\w.]+|(es)?build[\w.-]*\.[cm]?[jt]s|bundle[\w.-]*\.[cm]?[jt]s|[tj]sconfig[\w.-]*\.json|package\.json|(deno|jsr)\.jsonc?|\.mocharc\.\w+)$/.test(
+  return /(^|\/)([\w.-]*\.config\.[\w.]+|(es)?build[\w.-]*\.[cm]?[jt]s|bundle[\w.-]*\.[cm]?[jt]s|[tj]sconfig[\w.-]*\.json|package\.json|jsr\.jsonc?|\.mocharc\.\w+)$/.test(
     path,
   );
 }

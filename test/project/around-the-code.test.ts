@@ -99,3 +99,30 @@ test.each([
   expect(after['index.js']).not.toBe(SERVER);
   expect(after['package.json']).not.toContain(V1);
 });
+
+test('a type that is spelled out inside another rewrite leaves no import of v1', () => {
+  const { after, todo } = repository({
+    'tools.ts': `import type { ToolCallback } from '${V1}/server/mcp.js';
+import type { ZodRawShapeCompat } from '${V1}/server/zod-compat.js';
+export type Run = ToolCallback<ZodRawShapeCompat>;
+`,
+  });
+  expect(todo).toEqual([]);
+  expect(after['tools.ts']).not.toContain(V1);
+});
+
+test('zod that only v1 installed for shipped code becomes a dependency', () => {
+  const { after } = repository({
+    'package.json': JSON.stringify({ dependencies: { [V1]: '^1.20.0' }, devDependencies: ZOD_3 }),
+    'index.js': ON_ZOD_3,
+  });
+  expect(JSON.parse(after['package.json']).dependencies).toMatchObject(ZOD_3);
+});
+
+test("a client's files take shared types from the client package, though the project has a server", () => {
+  const { after } = repository({
+    'client.js': `import './errors.js';\nexport { Client } from '${V1}/client/index.js';\n`,
+    'errors.js': `export { isInitializeRequest } from '${V1}/types.js';\n`,
+  });
+  expect(after['errors.js']).toContain('@modelcontextprotocol/client');
+});

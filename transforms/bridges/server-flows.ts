@@ -1,10 +1,11 @@
 // Where the servers that a project makes with v1 leave our sight.
 import { ts } from 'ts-morph';
 import type { Subproject } from '../../src/rule/subproject.js';
-import { accessedName, accessOn, descendants } from '../../src/syntax/nodes.js';
+import { accessedName, accessOn, descendants, isFunction, parametersOf } from '../../src/syntax/nodes.js';
 import { referencesTo } from '../../src/syntax/scope.js';
 import { isTestPath, type Source } from '../../src/syntax/source.js';
-import { asSdk, type Escape, type Tracer } from '../../src/trace/index.js';
+import { asSdk, type Escape, nodesOf, type Tracer } from '../../src/trace/index.js';
+import { routeHandlersIn } from '../project/upgrades/route-handlers.js';
 
 function creationsIn(trace: Tracer, source: Source): ts.Node[] {
   const isServer = (node: ts.Node): boolean =>
@@ -23,7 +24,11 @@ function creationsIn(trace: Tracer, source: Source): ts.Node[] {
     ...trace.uses(it).flatMap(({ parent }) => (ts.isNewExpression(parent) ? parent : [])),
     ...descendants(it, (node): node is ts.Node => node.kind === ts.SyntaxKind.ThisKeyword && !accessOn(node)),
   ]);
-  return [...parents.filter(ts.isNewExpression), ...ofSubclasses].filter(isServer);
+  const handedOut = routeHandlersIn(trace, source)
+    .flatMap(({ arguments: [setup] }) => nodesOf(setup ? trace.values(setup) : [], isFunction))
+    .flatMap((fn) => parametersOf(fn).slice(0, 1))
+    .flatMap(referencesTo);
+  return [...parents.filter(ts.isNewExpression), ...ofSubclasses, ...handedOut].filter(isServer);
 }
 
 export function serverEscapes({ siblings, trace }: Subproject): Escape[] {

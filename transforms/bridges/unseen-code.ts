@@ -35,7 +35,7 @@ function objectionTo(
   const advice = adviceOn(name);
   // A server that is handed over as it is has its own rule.
   if (neededBy(project.workspace, pkg, name, V1))
-    return at === whole ? undefined : { message: `${name} works with objects of v1`, advice };
+    return at === whole ? undefined : { message: `${name} is built on v1, and cannot take objects of v2`, advice };
   const verdict = INDIFFERENT.test(name) ? 'no' : knowsOnlyV1(posix.join(project.workspace.root, pkg.folder), name);
   if (verdict === 'yes') return { message: `The server goes to ${name}, which uses methods that only v1 has`, advice };
   if (verdict === 'no') return undefined;

@@ -24,13 +24,13 @@ export const augmentations: Rule = {
       if (from && another === undefined && ts.isExternalModule(file.source.tree))
         yield {
           at: specifier,
-          message: 'What this extends has moved',
+          message: 'The types that this extends are in another package in v2',
           fix: [replace(specifier, file.layout.string(from))],
         };
       else
         yield {
           at: specifier,
-          message: 'This declares a module of v1, and no one package of v2 has all that it names',
+          message: 'This `declare module` extends v1, and v2 splits those types over several packages',
           advice:
             'Remove it if the SDK brings these types itself, or split it into one block for each name, and run again.',
         };

@@ -110,7 +110,7 @@ function migrate(
   if (elsewhere || isPattern || (isHandedOn && all.some(needsOther))) {
     return {
       at: specifier,
-      message: 'A v1 module is handed on whole, and no one v2 module has all its names',
+      message: 'This uses a v1 module as a whole, and v2 splits its exports over several packages',
       advice: 'Import or export the names that you use one by one, and run again.',
       blocks: true,
     };

@@ -36,7 +36,7 @@ the code said before is lost, so these are left to do.`,
         if (isOwn && !has(method) && has(name))
           yield {
             at: access,
-            message: `This is no McpServer, and has no ${method}()`,
+            message: `This is not an McpServer, so it has no ${method}()`,
             blocks: false,
             advice: `Call ${name}() as before.`,
           };

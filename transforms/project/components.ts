@@ -22,7 +22,7 @@ export const components: Rule = {
         yield {
           path,
           at: { start: match.index, end: match.index + match[0].length },
-          message: 'This may use the SDK as v1, in a kind of file that mcp-migrate does not change',
+          message: 'This file may use v1, and mcp-migrate does not change files of this kind',
           advice: 'Move this code into a .ts or .js file, and run again.',
         };
       }

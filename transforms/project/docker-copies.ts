@@ -24,7 +24,7 @@ interface Copy {
 
 const INSTRUCTION = /^\uFEFF?[ \t]*(?:FROM\s|((?:COPY|ADD)(?:[ \t]+--\S+)*)[ \t]+((?:.*\\\r?\n)*.*))/gim;
 const BUNDLER = /\b(esbuild|tsup|tsdown|rollup|rolldown|webpack|ncc|vite|bun build|pkgroll|unbuild)\b/;
-export const NEW_FILE_MESSAGE = 'The new file has to be named here too';
+export const NEW_FILE_MESSAGE = 'This list must include the file that the migration adds';
 
 function copiesIn(text: string): Copy[] {
   let stage = 0;

@@ -79,7 +79,7 @@ it is, with every file that shares SDK objects with it. \`--partial\` migrates t
       if (at)
         yield {
           at: isInvocation(at) ? at.expression : at,
-          message: `${name} works with objects of v1`,
+          message: `${name} is built on v1, and cannot take objects of v2`,
           advice: adviceOn(name),
           blocks: true,
         };

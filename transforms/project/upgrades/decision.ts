@@ -41,7 +41,7 @@ function obstacleInZod(subproject: Subproject, name: string): Obstacle | undefin
   const { range, decision } = subproject.fact(zodPlan);
   if (floorOf(range)?.startsWith('4') || (!decision && !subproject.pkg.declarer('zod'))) return undefined;
   return {
-    message: `${name} 1 works with objects of v1, and release 2 needs zod 4`,
+    message: `${name} 1 is built on v1, and release 2 needs zod 4`,
     advice:
       'This package has to stay on zod 3 for now. Move it to zod 4, by hand or with --zod upgrade, and run again.',
   };
@@ -62,7 +62,7 @@ function obstacleTo(
     };
   if (/[:/]/.test(specifierOf(workspace, name, declarer.range(name) ?? '')))
     return {
-      message: `${name} works with objects of v1, and this copy of it does not come from the registry`,
+      message: `${name} is built on v1, and this copy of it does not come from the registry`,
       advice: `Move it to release 2 by hand, and run again.`,
     };
   const obstacles = [

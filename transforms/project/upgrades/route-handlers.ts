@@ -154,7 +154,7 @@ function mergedOptions({ layout }: FileContext, call: ts.CallExpression): Edit[]
   ];
 }
 
-function onlyAt(file: FileContext): string {
+export function onlyAt(file: FileContext): string {
   const handler = '(request: Request) => Promise<Response>';
   const comment = file.doc(
     'mcp-handler answers on every path that reaches it, so this turns away the others.',

@@ -1,0 +1,3 @@
+import { McpServer } from '@modelcontextprotocol/server';
+
+export const server = new McpServer({ name: 'shop', version: '1.0.0' });
