@@ -9,11 +9,14 @@ const DOC_COMMENT = /^[ \t]*\/\*\*[\s\S]*?\*\/\n?|^\/\/#.*\n?/gm;
 function declarationsIn(folder: string): Record<string, string> {
   const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' })
     .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => !/^src\/|(^|\/)node_modules\/|\.(test|examples)\.d\./.test(path));
+    .filter((path) => !/^src\/|^dist\/(cjs|esm\/examples)\/|(^|\/)node_modules\/|\.(test|examples)\.d\./.test(path));
   const hasCommonJs = paths.some((path) => path.endsWith('.d.cts'));
   const read = (path: string): string => readFileSync(join(folder, path), 'utf8');
   const { name, version, type, types, typesVersions, exports } = JSON.parse(read('package.json'));
-  const manifest = JSON.stringify({ name, version, type, types, typesVersions, exports });
+  const manifest = JSON.stringify({ name, version, type, types, typesVersions, exports }).replaceAll(
+    '/dist/cjs/',
+    '/dist/esm/',
+  );
   const declarations = paths
     .filter((path) => (hasCommonJs ? /\.d\.cts$/ : /\.d\.m?ts$/).test(path))
     .map((path) => [

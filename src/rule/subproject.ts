@@ -1,24 +1,12 @@
-import { posix } from 'node:path';
 import lt from 'semver/functions/lt.js';
 import type { PlanOptions } from '../plan/plan.js';
 import { SCOPE, V1, V2_RANGES } from '../sdk/packages.js';
 import type { Document, Source } from '../syntax/source.js';
 import type { Tracer } from '../trace/index.js';
 import { specifiersOf } from '../workspace/import-graph.js';
-import { foldersFrom, type Package } from '../workspace/package.js';
+import type { Package } from '../workspace/package.js';
 import type { Project } from '../workspace/project.js';
 import { versionOf } from '../workspace/versions.js';
-
-const FORMATTER_CONFIGS = [
-  '.prettierrc',
-  '.prettierrc.json',
-  '.prettierrc.yaml',
-  '.prettierrc.js',
-  'prettier.config.js',
-  'prettier.config.mjs',
-  'biome.json',
-  'biome.jsonc',
-];
 
 /** The code that gets its SDK from one manifest. Decisions such as that on zod are made once for each. */
 export class Subproject {
@@ -100,20 +88,4 @@ export function ownerOf(pkg: Package): Package {
 export function sdkSpecifiers({ documents }: Subproject): string[] {
   const named = documents.filter(({ text }) => text.includes(SCOPE)).flatMap(specifiersOf);
   return [...new Set(named.filter((specifier) => specifier.startsWith(SCOPE)))];
-}
-
-export interface Formatting {
-  width: number;
-  /** Whether Prettier or Biome lays the code out. Both default to 80 columns. */
-  isAutomatic: boolean;
-}
-
-export function formatting({ pkg, project: { workspace } }: Subproject): Formatting {
-  const paths = foldersFrom(pkg.folder).flatMap((folder) => FORMATTER_CONFIGS.map((name) => posix.join(folder, name)));
-  const config = paths.find((path) => workspace.paths.has(path));
-  const width = /(?:printWidth|lineWidth)\D{1,4}(\d+)/.exec(
-    workspace.read(config ?? pkg.manifestPath)?.text ?? '',
-  )?.[1];
-  const isAutomatic = config !== undefined || pkg.declarer('prettier') !== undefined;
-  return { width: Number(width ?? (isAutomatic ? 80 : 120)), isAutomatic };
 }

@@ -3,12 +3,22 @@ import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import { UPGRADES } from '../sdk/dependents.js';
-import { PEERS, packageNameOf, SCOPE, V2_RANGES, ZOD_4_RANGE } from '../sdk/packages.js';
+import {
+  isSdkSpecifier,
+  isV1Specifier,
+  PEERS,
+  packageNameOf,
+  SCOPE,
+  V1,
+  V2_RANGES,
+  ZOD_4_RANGE,
+} from '../sdk/packages.js';
 import { SHIPPED_DECLARATIONS } from '../sdk/shipped.js';
 import { specifiersOf } from '../workspace/import-graph.js';
+import { findInstalled } from '../workspace/installed.js';
 import type { Package } from '../workspace/package.js';
 import type { Project } from '../workspace/project.js';
-import { rangeOf } from '../workspace/versions.js';
+import { floorOf, rangeOf } from '../workspace/versions.js';
 import { toPosix } from '../workspace/workspace.js';
 import type { Overlay } from './compiler.js';
 
@@ -34,8 +44,10 @@ function release(installedAs: string): Release {
   return known;
 }
 
+/** For a pin of another release, ours of the same major is nearer than what is installed. */
 function shipped(name: string, range: string): Release | undefined {
-  const match = SHIPPED_DECLARATIONS[name]?.find((it) => satisfies(release(it).version, range));
+  const withinMajor = `${range} || ${floorOf(range)?.split('.')[0]}`;
+  const match = SHIPPED_DECLARATIONS[name]?.find((it) => satisfies(release(it).version, withinMajor));
   return match === undefined ? undefined : release(match);
 }
 
@@ -78,20 +90,29 @@ export function overlayOf(project: Project): Overlay {
     }
   };
 
-  const laidZod = new Map<Package | undefined, string>();
+  const laidZod = new Map<Package | undefined, Release>();
   for (const pkg of project.packages) {
-    for (const name of pkg.dependencyNames().filter((it) => it in SHIPPED_DECLARATIONS && !(it in V2_RANGES))) {
+    for (const name of pkg.dependencyNames().filter((it) => it in SHIPPED_DECLARATIONS && !isSdkSpecifier(it))) {
       const range = rangeOf(workspace, pkg, name) ?? '*';
       const wanted = satisfies(pkg.installed(name)?.version ?? '', range) ? undefined : shipped(name, range);
       if (wanted) lay(pkg.folder, name, wanted, name === 'zod' ? '' : pkg.folder);
-      if (wanted && name === 'zod') laidZod.set(pkg, wanted.version);
+      if (wanted && name === 'zod') laidZod.set(pkg, wanted);
     }
+  }
+
+  // With no types for v1, the errors that a project has always had would look new.
+  const onV1 = project.documents.filter((it) => it.text.includes(V1) && specifiersOf(it).some(isV1Specifier));
+  for (const pkg of new Set(onV1.map(({ path }) => project.packageOf(path)))) {
+    if (findInstalled(V1, absolute(project, pkg.folder))) continue;
+    lay(pkg.folder, V1, release(V1), pkg.folder);
+    const zod = laidZod.get(pkg.declarer('zod')) ?? (pkg.installed('zod') ? undefined : release('zod'));
+    if (zod) lay(posix.join(pkg.folder, 'node_modules', V1), 'zod', zod);
   }
 
   for (const [pkg, names] of v2Imports(project)) {
     const missing = [...names].filter((name) => !pkg.installed(name)?.version?.startsWith('2.'));
     if (missing.length === 0) continue;
-    const zod = laidZod.get(pkg.declarer('zod')) ?? pkg.installed('zod')?.version ?? '';
+    const zod = laidZod.get(pkg.declarer('zod'))?.version ?? pkg.installed('zod')?.version ?? '';
     const sharesZod = satisfies(zod, ZOD_4_RANGE);
     if (!sharesZod) lay(posix.join(pkg.folder, 'node_modules', SCOPE), 'zod', release('zod'));
     for (const name of missing)

@@ -126,3 +126,17 @@ test("a client's files take shared types from the client package, though the pro
   });
   expect(after['errors.js']).toContain('@modelcontextprotocol/client');
 });
+
+test('the type check sees zod 4 where the new range is a pin', () => {
+  const tool = "server.tool('a', { a: z.string() }, async ({ a }) => ({ content: [{ type: 'text', text: a }] }));";
+  const { after } = repository(
+    { 'package.json': manifest({}, { zod: '3.25.76' }), 'tools.ts': `import { z } from 'zod';\n${SERVER}${tool}\n` },
+    { typecheck: true },
+  );
+  expect(JSON.parse(after['package.json']).dependencies.zod).toBe('4.2.0');
+});
+
+test('with nothing installed, an error that the code had on v1 is not taken for a new one', () => {
+  const { todo } = repository({ 'old.ts': `${SERVER}server.missing();\n` }, { typecheck: true, installed: false });
+  expect(todo).toEqual([]);
+});
