@@ -100,6 +100,11 @@ test('errors that the project had do not count', () => {
   expect([open(plan), plan.typecheck]).toEqual([[], { status: 'full', files: 1, repairs: 0 }]);
 });
 
+test('with nothing installed, an error that the project has on v1 is no alarm', () => {
+  const { plan } = check({ 'src/main.ts': `${SERVER}server.connect(7);\n` }, { installed: false });
+  expect([open(plan), plan.typecheck.status]).toEqual([[], 'partial']);
+});
+
 test('a repair is made only with the check, and only where there is an error', () => {
   const files = { 'src/main.ts': `${SERVER}${WIDENED}export const spare = { type: 'text' };\n` };
   const { plan, after } = check(files);

@@ -5,7 +5,7 @@ import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
 import { isV1Specifier } from '../../src/sdk/packages.js';
 import { descendants, isFunction, isInvocation, methodName, receiverOf } from '../../src/syntax/nodes.js';
 import { isTestPath, type Source, sourceOf } from '../../src/syntax/source.js';
-import { findSdk, nodesOf, type Tracer, type Value, type Verdict } from '../../src/trace/index.js';
+import { type Escape, findSdk, nodesOf, type Tracer, type Value, type Verdict } from '../../src/trace/index.js';
 
 const SERVER_REQUESTS = [
   'createMessage',
@@ -137,6 +137,12 @@ function promisesCaughtBy(trace: Tracer, fn: ts.Node): ts.Node[] {
   });
 }
 
+/** Whether a function is the error handler of some promises, and goes nowhere else out of sight. */
+function onlyCatches(trace: Tracer, fn: ts.Node): boolean {
+  const isCaught = ({ call }: Escape): boolean => call !== undefined && /^(catch|then)$/.test(methodName(call) ?? '');
+  return promisesCaughtBy(trace, fn).length > 0 && trace.flow(fn).escapes.every(isCaught);
+}
+
 /** The code around which `error` may have been caught. A cast or a type such as `Error` does not hide it. */
 export function regionsOf(trace: Tracer, error: ts.Node): ts.Node[] {
   const traced = trace.values(error).flatMap((value) => (value.kind === 'caught' ? value.region : []));
@@ -171,7 +177,7 @@ export function mayBeSdkError(subproject: Subproject, error: ts.Node): boolean {
   return originsOf(trace, error).some(
     (origin) =>
       ts.isParameter(origin) &&
-      promisesCaughtBy(trace, origin.parent).length === 0 &&
+      !onlyCatches(trace, origin.parent) &&
       /^(unknown|any|Error\b.*)$/.test(origin.type?.getText() ?? 'any'),
   );
 }

@@ -10,7 +10,7 @@ import { callAt } from './places.js';
 const standard = ({ imports }: FileContext): string => imports.type('StandardSchemaWithJSON', 'server');
 
 /** A raw shape is cast to the shape that v2 takes, and anything else to a schema of no known type. */
-function loosened({ trace }: FileContext, config: ts.Node, key: string): Change[] {
+function loosened({ trace }: FileContext, config: ts.Node, key: string, through = ''): Change[] {
   const property = ts.isObjectLiteralExpression(config) ? propertyOf(config, key) : undefined;
   if (!property) return [];
   const value = propertyValue(property);
@@ -18,7 +18,9 @@ function loosened({ trace }: FileContext, config: ts.Node, key: string): Change[
   const orNone = values.includes(UNDEFINED) ? ' | undefined' : '';
   if (!kindsOf(trace, values).has('shape')) return [castTo(value, (file) => standard(file) + orNone)];
   const module = values.find(isZod)?.module ?? 'zod';
-  return [castTo(value, (file) => `Record<string, ${file.imports.zod(value, module, true)}.ZodType>${orNone}`)];
+  return [
+    castTo(value, (file) => `${through}Record<string, ${file.imports.zod(value, module, true)}.ZodType>${orNone}`),
+  ];
 }
 
 export const registrationTypes: Rule = {
@@ -45,7 +47,8 @@ export const registrationTypes: Rule = {
     )
       return undefined;
     const isTool = methodName(call) === 'registerTool';
-    const input = loosened(file, config, isTool ? 'inputSchema' : 'argsSchema');
+    const key = isTool ? 'inputSchema' : 'argsSchema';
+    const input = loosened(file, config, key);
     const callback = (it: FileContext): string =>
       `${it.imports.type(isTool ? 'ToolCallback' : 'PromptCallback', 'server')}${input.length > 0 ? `<${standard(it)}>` : ''}`;
     const retyped: Change = isCast(handler)
@@ -53,7 +56,13 @@ export const registrationTypes: Rule = {
       : castTo(handler, callback);
     // A cast would take away the types that such a handler's parameters get from the schema.
     const isInferred = isFunction(handler) && handler.parameters.some((it) => !it.type);
-    const ways = [input, loosened(file, config, 'outputSchema'), isInferred ? [] : [...input, retyped]];
+    const ways = [
+      input,
+      loosened(file, config, 'outputSchema'),
+      isInferred ? [] : [retyped],
+      isInferred ? [] : [...input, retyped],
+      loosened(file, config, key, 'object as '),
+    ];
     return { at: call, message: 'v2 types a registration more strictly', ways };
   },
 };

@@ -38,12 +38,13 @@ export const removedTypes: Rule = {
   id: 'removed-types',
   summary: 'Spell out the helper types that v2 dropped',
   details: "The types of `zod-compat.js` become zod's own. `Server`, `Client` and their kin lose their type arguments.",
+  after: ['context-types'],
   *check(file): Iterable<Report> {
     const { source, trace } = file;
     if (!source.isTypeScript) return;
     for (const [name, spell] of Object.entries(SPELLED_OUT)) {
       for (const { node, v1 } of typeUses(file, name)) {
-        if (!v1 || ts.isExpressionWithTypeArguments(node)) continue;
+        if (!v1 || ts.isExpressionWithTypeArguments(node) || file.isDropped(node)) continue;
         const { module, adapter } = flavourOf(file, []);
         const parts = spell(
           () => file.imports.zod(node, module, true),
