@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { replace } from '../../src/edit/edits.js';
 import type { Repair, Rule } from '../../src/rule/rule.js';
-import { accessOn } from '../../src/syntax/nodes.js';
+import { accessOn, isAccess } from '../../src/syntax/nodes.js';
 import { castTo } from './casts.js';
 
 export const staleCasts: Rule = {
@@ -22,6 +22,7 @@ export const staleCasts: Rule = {
       ways: [
         isReadAtOnce ? [[cast, () => replace(cast, cast.expression)]] : [],
         [castTo(cast.expression, () => wider)],
+        isAccess(cast.expression) ? [castTo(cast.expression.expression, () => 'Record<string, unknown>')] : [],
       ],
     };
   },
