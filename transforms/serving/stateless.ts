@@ -13,7 +13,7 @@ function reportBothEras(conversions: Conversions, { served, link }: Survey, reas
   if (link === 'stdio') {
     conversions.report({
       at: served.call,
-      message: 'The server is built once, and speaks the era of its first request',
+      message: 'The server is built once, and keeps the protocol version of its first request',
       fix: [],
     });
     return;
@@ -42,7 +42,7 @@ function convertGroup(conversions: Conversions, group: Served[]): Refusal[] {
   return surveys.flatMap((survey) => {
     const { call, kind } = survey.served;
     if (reasons.length === 0) {
-      const message = `The transport gives way to \`${kind === 'stdio' ? 'serveStdio' : 'createMcpHandler'}\`, which also speaks 2026-07-28`;
+      const message = `\`${kind === 'stdio' ? 'serveStdio' : 'createMcpHandler'}\` replaces the transport, and also speaks the 2026-07-28 protocol`;
       conversions.report({ at: call, message, fix: [] });
       return [];
     }
@@ -77,7 +77,8 @@ Where neither is sound, the server stays as it is, and each cause is reported wi
     const refusals = [
       ...byServer(subproject, open).flatMap((group) => oncePerCause(convertGroup(conversions, group))),
       ...unconnected.map(
-        ({ creation }) => new Refusal(creation, 'no-connection', 'No server can be seen to connect to this transport'),
+        ({ creation }) =>
+          new Refusal(creation, 'no-connection', 'mcp-migrate cannot find the server that connects to this transport'),
       ),
     ];
     for (const { at, cause, message, advice } of refusals)

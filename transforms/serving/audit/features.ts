@@ -40,7 +40,7 @@ export const FEATURES = {
     members: ['sendLoggingMessage'],
     methods: /^notifications\/(message|progress)$/,
     cause: 'logging',
-    message: 'This writes to the client by way of its session',
+    message: 'This sends a message to the client through its session',
   },
   logLevel: {
     members: [],
@@ -63,7 +63,7 @@ export const FEATURES = {
     members: ['sendResourceUpdated', 'sendResourceListChanged', 'sendToolListChanged', 'sendPromptListChanged'],
     methods: /^notifications\/(resources\/updated|\w+\/list_changed)$/,
     cause: 'subscriptions',
-    message: "This tells of a change by way of the session's stream",
+    message: "This sends a change notification on the session's stream",
   },
   notification: {
     members: [],

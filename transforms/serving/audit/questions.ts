@@ -77,7 +77,7 @@ function varyingPartOf(trace: Tracer, question: ts.CallExpression): ts.Node | un
 export function obstaclesToAsking(trace: Tracer, member: ts.Node): Refusal[] {
   const refusal = (at: ts.Node, message: string): Refusal => new Refusal(at, 'question', message);
   const question = callOf(member);
-  if (!question) return [refusal(member, 'The client is asked in a way that cannot be followed')];
+  if (!question) return [refusal(member, 'This sends a request to the client in a way that mcp-migrate cannot follow')];
   const { roles, sites, strays } = callersOf(trace, question);
   if (strays.length > 0 || ![...roles].every((role) => MAY_ASK.test(role)))
     return [

@@ -89,11 +89,16 @@ export function headerChecks(subproject: Subproject, code: RequestCode, isHarmle
         new Refusal(
           at,
           'session-header',
-          'What happens to a request hangs on its session id here, and 2026-07-28 has none',
+          'This decides what to do with a request by its session id, and the 2026-07-28 protocol has no sessions',
         ),
     ),
     ...of('mcp-protocol-version').map(
-      (at) => new Refusal(at, 'version-check', 'This reads the protocol version, and may turn 2026-07-28 away'),
+      (at) =>
+        new Refusal(
+          at,
+          'version-check',
+          'This reads the protocol version, and may reject clients of the 2026-07-28 protocol',
+        ),
     ),
   ];
 }
@@ -114,7 +119,9 @@ export function computedHeaderReads({ trace }: Subproject, code: RequestCode): R
   };
   return [...new Set(code.functions.flatMap(nodesIn))]
     .filter((it) => nameReadBy(it) && !stringsOf(trace, nameReadBy(it) as ts.Node))
-    .map((at) => new Refusal(at, 'session-header', 'This reads a header whose name cannot be told'));
+    .map(
+      (at) => new Refusal(at, 'session-header', 'This reads a header by a computed name, which may be the session id'),
+    );
 }
 
 /** What a condition comes to for an `initialize` request, whose method is in `carriers`. */
@@ -221,7 +228,8 @@ export function initializeChecks(subproject: Subproject, code: RequestCode, isHa
       ({ parent }) => !ts.isIfStatement(parent) || !asksNoMoreOfInitialize(trace, parent, flow.carriers),
     );
   };
-  const message = 'This may ask more of `initialize` than of other requests, and 2026-07-28 does not send one';
+  const message =
+    'This may check `initialize` more strictly than other requests, and clients of the 2026-07-28 protocol never send it';
   return methodReads(subproject, code)
     .filter(matters)
     .map((at) => new Refusal(at, 'initialize-check', message));

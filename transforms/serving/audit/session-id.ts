@@ -85,5 +85,5 @@ export function sessionIdReads(
     ts.isCallExpression(parent) && calleeName(parent) === 'sendLoggingMessage';
   return [...new Set(reads)]
     .filter((read) => new Flow(trace, (it) => isRouting(it) || isLogLevelKey(it)).follow(read).ends.length > 0)
-    .map((read) => new Refusal(read, 'session-id', 'This reads the session id, and 2026-07-28 has none'));
+    .map((read) => new Refusal(read, 'session-id', 'This reads the session id, and the 2026-07-28 protocol has none'));
 }

@@ -78,7 +78,8 @@ export function sharedWrites(subproject: Subproject, code: RequestCode, builds: 
         !isOnlyLogged(trace, read) &&
         (audit.isEager(read) || (isFromRequest && isInServer(read))),
     );
-    const message = 'A request writes this and its server reads it, by when another request may have written it';
+    const message =
+      'Each request sets this shared variable, and another request may change it before the server reads it';
     return isRead ? new Refusal(write, 'shared-write', message) : [];
   });
 }

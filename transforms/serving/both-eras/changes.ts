@@ -25,7 +25,7 @@ import type { Rewrite } from '../rewrite/rewrite.js';
 import { callbacksOf } from './adaptation.js';
 
 const SUBSCRIBING = /^resources\/(un)?subscribe$/;
-const UNTOLD = 'It cannot be told which clients of 2026-07-28 should hear of this change';
+const UNTOLD = 'mcp-migrate cannot tell which clients of the 2026-07-28 protocol should be notified of this change';
 
 function isLoop(node: ts.Node): boolean {
   return (
@@ -139,7 +139,7 @@ export function announceOverStdio(rewrite: Rewrite, uses: FeatureUse[]): void {
         throw new Refusal(
           other ?? use.at,
           'notification',
-          'This is done or checked when a client subscribes, and 2026-07-28 would pass it by',
+          'This is done or checked when a client subscribes, and 2026-07-28 would skip it',
         );
       for (const effect of effects)
         lists.add(variableOf(receiverOf(effect as ts.CallExpression) as ts.Node) as Variable);

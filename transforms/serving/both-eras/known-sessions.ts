@@ -38,7 +38,7 @@ export function checkBeside(path: OpeningPath, statements: readonly ts.Node[], d
         new Refusal(
           statement,
           'session-only-check',
-          'This is done only for the requests of a session, and a request of 2026-07-28 would pass it by',
+          'This is done only for the requests of a session, and a request of 2026-07-28 would skip it',
         ),
       );
   }

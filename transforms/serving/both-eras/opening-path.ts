@@ -44,8 +44,8 @@ export interface Step {
   isOpeningOnly: boolean;
 }
 
-const UNTOLD = 'The route opens a session in a way that cannot be followed';
-const MIXED = 'This works with the session and with something else, and a request of 2026-07-28 would pass it by';
+const UNTOLD = 'The route opens a session in a way that mcp-migrate cannot follow';
+const MIXED = 'This works with the session and with something else, and a request of 2026-07-28 would skip it';
 
 export class OpeningPath {
   /** The first statement that a request of 2026-07-28 must not get to. */
@@ -88,7 +88,11 @@ export class OpeningPath {
     this.walkOn(this.anchor);
     for (const origin of served.chain.origins.filter((it) => this.data.isIn(it)))
       this.refusals.push(
-        new Refusal(origin, 'session-id', 'The server is built with its session at hand, and 2026-07-28 has none'),
+        new Refusal(
+          origin,
+          'session-id',
+          'The server is built from its session, and the 2026-07-28 protocol has no sessions',
+        ),
       );
     if (!this.serving) this.refusals.push(new Refusal(served.creation, 'route-shape', UNTOLD));
     else for (const statements of this.besides) checkBeside(this, statements);
@@ -266,7 +270,7 @@ export class OpeningPath {
           new Refusal(
             statement,
             'session-id',
-            'The request is served with its session at hand, and 2026-07-28 has none',
+            'The request is served with its session, and the 2026-07-28 protocol has no sessions',
           ),
         );
       return this.step(statement, 'serve');
@@ -314,7 +318,7 @@ export class OpeningPath {
     if (!data.decides(branch.expression)) {
       const message = data.isIn(branch.expression)
         ? MIXED
-        : 'This is checked within the branch on the session, and a request of 2026-07-28 would pass it by';
+        : 'This is checked within the branch on the session, and a request of 2026-07-28 would skip it';
       this.refusals.push(new Refusal(branch.expression, 'session-only-check', message));
     }
     const others = arms.filter((it) => it !== chosen);
@@ -329,7 +333,7 @@ export class OpeningPath {
         new Refusal(
           branch.expression,
           'session-header',
-          'A request with no session id may not get past this, and 2026-07-28 has none',
+          'A request with no session id may not get past this, and the 2026-07-28 protocol has none',
         ),
       );
     this.besides.push(...others.map(statementsOf));

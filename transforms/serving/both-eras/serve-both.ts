@@ -121,7 +121,7 @@ export function serveBothEras(rewrite: Rewrite, survey: Survey, whyNotStateless:
         ? new Refusal(
             served.call,
             'no-factory',
-            'One server is connected once, and 2025 clients need it as it is',
+            'All clients share this one server and its one transport, which clients of the 2025 protocol depend on',
             advice,
           )
         : it,

@@ -118,7 +118,7 @@ class Extraction {
       return base;
     }
     if (!value && this.keepsServer)
-      throw new Refusal(variable.declaration, 'no-factory', 'The server is also connected once, by way of this');
+      throw new Refusal(variable.declaration, 'no-factory', 'This also connects the server, outside the route');
     return this.declare(setup, making);
   }
 
@@ -177,7 +177,11 @@ class Extraction {
     const [reference] = readsOf(variable);
     const name = ['McpServer', 'Server'].find((it) => reference && rewrite.subproject.trace.sdk(reference, it));
     if (!name && sourceOf(variable.declaration).isTypeScript)
-      throw new Refusal(variable.declaration, 'no-factory', 'The type of this server has no name here');
+      throw new Refusal(
+        variable.declaration,
+        'no-factory',
+        'The factory needs a return type, and the type of this server cannot be named here',
+      );
     return name && sourceOf(variable.declaration).isTypeScript
       ? rewrite.fileOf(variable.declaration).imports.type(name, 'server')
       : '';

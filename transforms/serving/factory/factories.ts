@@ -205,7 +205,7 @@ export class Factories {
     if (within && isAccess(node) && !variable) next.push([node.expression, within]);
     if (within && ts.isObjectLiteralExpression(node)) return;
     if (next.length === 0 || depth > 8)
-      throw new Refusal(node, 'no-factory', 'It cannot be shown that this gives a new server each time');
+      throw new Refusal(node, 'no-factory', 'mcp-migrate cannot tell whether this returns a new server each time');
     for (const [value, scope] of next) this.assertFresh(value, scope, depth + 1);
   }
 

@@ -62,7 +62,7 @@ export function serveEachRequest(factories: Factories, { creation, call, server,
   const variable = variableGiven(creation);
   const making = itemOf(creation);
   if (!variable || valuesOf(variable).length > 1 || requestScopeOf(subproject, creation) || isExported(variable))
-    throw new Refusal(creation, 'no-factory', 'The transport is kept in a way that cannot be followed');
+    throw new Refusal(creation, 'no-factory', 'The transport is kept in a way that mcp-migrate cannot follow');
   const calls = new Map<string | undefined, ts.CallExpression[]>();
   for (const reference of [...readsOf(variable), ...outsideReferences(subproject.trace, variable)]) {
     if (withAwait(reference).parent === call) continue;

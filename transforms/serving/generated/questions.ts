@@ -72,7 +72,10 @@ async function isValid(question«: InputRequest», answer«: unknown»)«: Promi
   return !(await schema['~standard'].validate(answer.content ?? {})).issues;
 }
 
-§/** @param {InputRequest} question */
+§/**
+§ * @param {InputRequest} question
+§ * @returns {Promise<unknown>}
+§ */
 async function ask(question«: InputRequest»)«: Promise<unknown>» {
   const round = rounds.getStore();
   if (!round || !canAnswer(round.ctx, question)) {

@@ -57,7 +57,7 @@ export class Conversions {
         applyEdits(source.text, rewrite.editsFor(source));
       } catch (error) {
         if (error instanceof EditConflict)
-          throw new Refusal(at, 'route-shape', 'The server is served in a way that mcp-migrate cannot take apart');
+          throw new Refusal(at, 'route-shape', 'mcp-migrate does not recognise how this server is served');
         throw error;
       }
     }

@@ -3,7 +3,7 @@ import { sourceOf } from '../../../src/syntax/source.js';
 
 const BY_HAND = 'Build the server in a function, and pass that to `createMcpHandler` or `serveStdio`.';
 const BESIDE =
-  'Keep the session route for 2025 clients, and put a handler for 2026-07-28 beside it, as docs/stateless.md shows.';
+  'Keep the session route for 2025 clients, and put a handler for 2026-07-28 beside it, as docs/stateless.md of the mcp-migrate package shows.';
 const EVERY_REQUEST = 'Make the check for every request, above the branch on the session, and run again.';
 const HANDLE =
   'Let a tool hand out an id that later calls pass as an argument, or key the state by the caller in `ctx.http.authInfo`. Both also work for 2025 clients.';
@@ -26,9 +26,9 @@ const ADVICE = {
   question:
     'Await the question by itself in a tool, prompt or resource handler, with a text that is the same each time, and run again. Keep the call that asks: 2025 clients are still served by it.',
   'client-request':
-    'Send it to 2025 clients only: test `server.getNegotiatedProtocolVersion()`. Then serve 2026-07-28 by hand, as docs/stateless.md shows.',
+    'Send it to 2025 clients only: test `server.getNegotiatedProtocolVersion()`. Then serve 2026-07-28 by hand, as docs/stateless.md of the mcp-migrate package shows.',
   notification:
-    "Keep this for 2025 clients. For 2026-07-28, serve by hand as docs/stateless.md shows, and call the handler's `notify` once for each change.",
+    "Keep this for 2025 clients. For 2026-07-28, serve by hand as docs/stateless.md of the mcp-migrate package shows, and call the handler's `notify` once for each change.",
   'initialize-hook':
     'Do the work at start-up, or in the handlers that need it, and run again. Both also work for 2025 clients.',
   'close-hook':

@@ -63,7 +63,7 @@ export class BookkeepingRemoval {
       throw new Refusal(
         obstacle,
         'transport-use',
-        'The transport, or its map, is also used by code that cannot be followed',
+        'The transport, or its map, is also used by code that mcp-migrate cannot follow',
       );
 
     const routeAt = (node: ts.Node): FunctionNode | undefined =>
@@ -100,7 +100,7 @@ export class BookkeepingRemoval {
       throw new Refusal(
         served.creation,
         'transport-use',
-        'The route chooses a transport in a way that cannot be followed',
+        'The route chooses a transport in a way that mcp-migrate cannot follow',
       );
     if (bookkeeping.maps.size === 0) return;
     const opened = bookkeeping.openings.flatMap((it) => requestScopeOf(rewrite.subproject, it) ?? []);

@@ -23,6 +23,8 @@ import { Refusal } from '../rewrite/refusal.js';
 import type { Rewrite } from '../rewrite/rewrite.js';
 import type { Closer } from '../rewrite/shutdown.js';
 
+const HANDLE_NAMES = ['stdio', 'stdioHandle', 'servedStdio'];
+
 /** Whether the transport is made just to be connected here, with no streams of its own. `serveStdio` makes such a one. */
 function isDefault({ call, creation }: Served): boolean {
   const argument = withoutAwait(call.arguments[0] as ts.Node);
@@ -97,7 +99,7 @@ export function serveStdio(
     return undefined;
   }
   if (statementFor(call)?.parent === scope && near.every((site) => site.pos >= call.end)) {
-    const name = rewrite.name(scope, 'stdio');
+    const name = rewrite.name(scope, ...HANDLE_NAMES);
     replacePromise(rewrite, call, code, `const ${name} = `);
     return { call: `${name}.close()`, scope };
   }
@@ -106,7 +108,7 @@ export function serveStdio(
     ? memberPlace(scope, 'field')
     : { item: itemIn(scope, first as ts.Node) as ts.Node, side: 'before' };
   const type = (): string => `${imports.type('StdioServerHandle', 'server/stdio')} | undefined`;
-  const name = declareValue(rewrite, place, ['stdio'], { type });
+  const name = declareValue(rewrite, place, HANDLE_NAMES, { type });
   replacePromise(rewrite, call, code, `${name} = `);
   return { call: `${name}?.close()`, scope };
 }
