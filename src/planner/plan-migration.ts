@@ -128,7 +128,9 @@ export function planMigration(workspace: Workspace, options: PlanOptions = {}): 
   const { revisions: planned, typecheck } = planner.run();
   const checked = deno ? inDenoTerms(deno, planned) : planned;
   const { revisions, unformatted } =
-    options.formatting === false ? { revisions: checked, unformatted: [] } : withFormatting(workspace, checked);
+    options.formatting === false
+      ? { revisions: checked, unformatted: [] }
+      : withFormatting(workspace, checked, options.typecheck === false ? undefined : planner.original);
   const { original, holds } = planner;
   const changes = changesOf(revisions);
   const held = holds.files.filter(({ path }) => workspace.isTarget(path));

@@ -8,7 +8,6 @@ import { UsageError } from '../plan/usage-error.js';
 export interface Overlay {
   files: Record<string, string>;
   symlinks: Record<string, { target: string }>;
-  removedPaths: string[];
 }
 
 export interface ProgramRequest {

@@ -27,6 +27,7 @@ interface Release {
   files: Record<string, string>;
 }
 
+const STORE = 'node_modules/.planned';
 const CORE = `${SCOPE}/core`;
 /** These find `@types/express` from where they lie, so no two packages can share one. */
 const NEEDS_EXPRESS = /\/(express|server-legacy)$/;
@@ -73,7 +74,7 @@ function v2Imports(project: Project): Map<Package, Set<string>> {
 
 export function overlayOf(project: Project): Overlay {
   const { workspace } = project;
-  const overlay: Overlay = { files: {}, symlinks: {}, removedPaths: [] };
+  const overlay: Overlay = { files: {}, symlinks: {} };
   for (const path of workspace.overridden)
     overlay.files[absolute(project, path)] = workspace.read(path)?.text.replace(/^\uFEFF/, '') ?? '';
 
@@ -82,19 +83,25 @@ export function overlayOf(project: Project): Overlay {
     const home = absolute(project, posix.join(folder, 'node_modules', name));
     const key = `${name} ${version} ${variant}`;
     const first = firstCopies.get(key);
-    if (first) overlay.symlinks[home] = { target: first };
-    else {
-      firstCopies.set(key, home);
-      overlay.removedPaths.push(home);
-      for (const [path, text] of Object.entries(files)) overlay.files[`${home}/${path}`] = text;
-    }
+    // Files that are laid over a link, such as pnpm's, would be read from where it leads.
+    const store = first ?? absolute(project, posix.join(folder, STORE, name));
+    overlay.symlinks[home] = { target: store };
+    if (first) return;
+    firstCopies.set(key, store);
+    for (const [path, text] of Object.entries(files)) overlay.files[`${store}/${path}`] = text;
   };
 
   const laidZod = new Map<Package | undefined, Release>();
-  for (const pkg of project.packages) {
+  for (const pkg of project.packages.toSorted((a, b) => a.folder.length - b.folder.length)) {
     for (const name of pkg.dependencyNames().filter((it) => it in SHIPPED_DECLARATIONS && !isSdkSpecifier(it))) {
       const range = rangeOf(workspace, pkg, name) ?? '*';
-      const wanted = satisfies(pkg.installed(name)?.version ?? '', range) ? undefined : shipped(name, range);
+      // What is installed above may be about to change for the package there.
+      const isInherited =
+        name === 'zod' &&
+        laidZod.has(pkg.parent?.declarer(name)) &&
+        !workspace.read(posix.join(pkg.folder, 'node_modules/zod/package.json'));
+      const wanted =
+        !isInherited && satisfies(pkg.installed(name)?.version ?? '', range) ? undefined : shipped(name, range);
       if (wanted) lay(pkg.folder, name, wanted, name === 'zod' ? '' : pkg.folder);
       if (wanted && name === 'zod') laidZod.set(pkg, wanted);
     }
@@ -106,7 +113,7 @@ export function overlayOf(project: Project): Overlay {
     if (findInstalled(V1, absolute(project, pkg.folder))) continue;
     lay(pkg.folder, V1, release(V1), pkg.folder);
     const zod = laidZod.get(pkg.declarer('zod')) ?? (pkg.installed('zod') ? undefined : release('zod'));
-    if (zod) lay(posix.join(pkg.folder, 'node_modules', V1), 'zod', zod);
+    if (zod) lay(posix.join(pkg.folder, STORE, V1), 'zod', zod);
   }
 
   for (const [pkg, names] of v2Imports(project)) {
@@ -114,7 +121,7 @@ export function overlayOf(project: Project): Overlay {
     if (missing.length === 0) continue;
     const zod = laidZod.get(pkg.declarer('zod'))?.version ?? pkg.installed('zod')?.version ?? '';
     const sharesZod = satisfies(zod, ZOD_4_RANGE);
-    if (!sharesZod) lay(posix.join(pkg.folder, 'node_modules', SCOPE), 'zod', release('zod'));
+    if (!sharesZod) lay(posix.join(pkg.folder, STORE, SCOPE), 'zod', release('zod'));
     for (const name of missing)
       lay(pkg.folder, name, release(name), NEEDS_EXPRESS.test(name) ? pkg.folder : sharesZod ? zod : '');
   }

@@ -95,7 +95,7 @@ export function programsOf(project: Project, paths: Iterable<string>): Program[]
       ambient: ambient.map(({ path }) => absolute(project, path)),
       ...(checksLibraries && {
         alsoChecks: (file: string) =>
-          file.includes(`/node_modules/${SCOPE}/`) &&
+          file.includes(`/${SCOPE}/`) &&
           /\/(server|client|node|express|server-legacy)\/dist\//.test(file) &&
           !file.includes(`${SCOPE}/sdk/`),
       }),
