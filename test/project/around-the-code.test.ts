@@ -140,3 +140,12 @@ test('with nothing installed, an error that the code had on v1 is not taken for 
   const { todo } = repository({ 'old.ts': `${SERVER}server.missing();\n` }, { typecheck: true, installed: false });
   expect(todo).toEqual([]);
 });
+
+test('an alias of v1 beside the SDK itself is left alone', () => {
+  const { after, todo } = repository({
+    'package.json': manifest({ devDependencies: { 'old-sdk': `npm:${V1}@1.10.0` } }),
+    'old.test.js': "import './index.js';\nexport { Client } from 'old-sdk/client/index.js';\n",
+  });
+  expect(todo).toEqual([]);
+  expect(after['index.js']).not.toBe(SERVER);
+});

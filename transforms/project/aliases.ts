@@ -15,9 +15,9 @@ function aliasesOf(subproject: Subproject): [name: string, target: string][] {
   const { pkg } = subproject;
   const maps = subproject.sharedFact(mapsOf).filter(({ folder }) => isInside(pkg.folder, folder));
   const mapped = maps.flatMap(({ imports, scoped }) => [...imports.filter((it) => !plainEntry(it)), ...scoped]);
-  // Beside v2, an alias of v1 is there on purpose, as for tests with an old client.
+  // Beside the SDK under its own name, an alias of v1 is there on purpose, as for tests with an old client.
   const isOnV2 = subproject.fact(sdkSpecifiers).some((it) => packageNameOf(it) in V2_RANGES);
-  const declared = Object.entries(isOnV2 ? {} : declaredIn(pkg.manifest));
+  const declared = Object.entries(isOnV2 || pkg.declarer(V1) ? {} : declaredIn(pkg.manifest));
   return [
     ...mapped.filter(([name, target]) => NAMES_V1.test(target) || NAMES_V1.test(name) || name === 'zod'),
     ...declared.filter(([name, target]) => name !== V1 && String(target).startsWith(`npm:${V1}`)),
