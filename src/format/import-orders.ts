@@ -24,7 +24,7 @@ export interface ImportOrder {
   statements: Compare<Imported>;
   /** The orders that names between braces may have. The first that the file kept counts. */
   specifiers: Compare<Specifier>[];
-  /** Whether a blank line stands between groups. */
+  /** Whether a blank line stands between groups. Where that is not known, the file shows it. */
   separatesGroups?: boolean;
   sortsExports?: boolean;
 }
@@ -98,7 +98,7 @@ export function byPatterns(options: PatternOptions): ImportOrder {
     },
     statements: (a, b) => compare(a.from, b.from),
     specifiers: importOrderSortSpecifiers ? [(a, b) => compare(a.local, b.local)] : [],
-    separatesGroups: importOrderSeparation,
+    separatesGroups: importOrderSeparation ?? false,
   };
 }
 
@@ -108,9 +108,10 @@ const ANY_SPECIFIERS: Compare<Specifier>[] = [
   (a, b) => byCode(a.local, b.local),
 ];
 
-const alphabetical = (group: ImportOrder['group'], separatesGroups = false): ImportOrder => ({
+const bySource: Compare<Imported> = (a, b) => caseless(a.from, b.from);
+const alphabetical = (group: ImportOrder['group'], separatesGroups?: boolean): ImportOrder => ({
   group,
-  statements: (a, b) => caseless(a.from, b.from),
+  statements: bySource,
   specifiers: ANY_SPECIFIERS,
   separatesGroups,
 });
@@ -132,7 +133,7 @@ const SORTERS: [RegExp, (config: string) => ImportOrder[]][] = [
   [
     /import(-x)?\/order|perfectionist|@antfu\/eslint-config|@ianvs\/prettier-plugin-sort-imports/,
     (config) => {
-      const separates = /newlines-?between\W+always/i.test(config);
+      const separates = /newlines-?between\W+always/i.test(config) || undefined;
       const typesFirst = (it: Imported): number => (it.isType ? -1 : byDistance(it));
       const typesLast = (it: Imported): number => (it.isType ? 9 : byDistance(it));
       const groups = /antfu/.test(config) ? [typesFirst, byDistance] : [byDistance, typesFirst, typesLast];
@@ -146,7 +147,11 @@ const SORTERS: [RegExp, (config: string) => ImportOrder[]][] = [
     (config) => {
       const isCaseless = /ignoreCase\W+true/.test(config);
       const compare: Compare<string> = (a, b) => (isCaseless ? byCode(a.toLowerCase(), b.toLowerCase()) : byCode(a, b));
-      const names: ImportOrder = { ...NAMES_ONLY, specifiers: [(a, b) => compare(a.local, b.local)] };
+      const names: ImportOrder = {
+        ...NAMES_ONLY,
+        separatesGroups: false,
+        specifiers: [(a, b) => compare(a.local, b.local)],
+      };
       if (/ignoreDeclarationSort\W+true/.test(config)) return [names];
       return [{ ...names, group: memberSyntax, statements: (a, b) => compare(a.names[0] ?? '', b.names[0] ?? '') }];
     },

@@ -3,9 +3,12 @@ import type { Unformatted } from '../plan/plan.js';
 import type { ConfigFiles } from './config-files.js';
 import type { Tool } from './formatter.js';
 
-const WRITES: Record<Tool, { script: RegExp; command: string[] }> = {
+export type Fixer = Tool | 'eslint';
+
+const WRITES: Record<Fixer, { script: RegExp; command: string[] }> = {
   prettier: { script: / (--write|-w)\b/, command: ['prettier', '--write'] },
   biome: { script: / (check|format)\b.* --(write|apply|fix)\b/, command: ['biome', 'format', '--write'] },
+  eslint: { script: / --fix\b/, command: ['eslint', '--fix'] },
   oxfmt: { script: /^(?!.* (--check|--list-different|-l)\b)/, command: ['oxfmt'] },
 };
 
@@ -24,8 +27,8 @@ function managerOf(files: ConfigFiles, path: string): string {
 }
 
 /** The project's script that formats, or else the formatter itself on just these files. */
-export function ownCommands(files: ConfigFiles, left: { path: string; tool: Tool }[]): Unformatted[] {
-  const groups = new Map<string, { tool: Tool; folder: string; script?: string; paths: string[] }>();
+export function ownCommands(files: ConfigFiles, left: { path: string; tool: Fixer }[]): Unformatted[] {
+  const groups = new Map<string, { tool: Fixer; folder: string; script?: string; paths: string[] }>();
   for (const { path, tool } of left) {
     const writing = files.scriptsRunning(tool, path).filter(({ command }) => WRITES[tool].script.test(command));
     const script = writing.find(({ name }) => /format|fmt|prettier/.test(name)) ?? writing[0];

@@ -121,19 +121,39 @@ function sortNames(source: Source, before: Item[], after: Item[], orders: Import
   });
 }
 
+/** Whether blank lines stood between the groups and nowhere else. With a single group, only the settings can tell. */
+function separatedGroups(runs: Item[][], order: ImportOrder): boolean {
+  const pairs = runs.flatMap((run) => run.slice(1).map((item, index) => [run[index] as Item, item] as const));
+  const isBorder = ([a, b]: readonly [Item, Item]): boolean => order.group(a) !== order.group(b);
+  const isKept = pairs.every((pair) => isBorder(pair) === (pair[0].block !== pair[1].block));
+  return isKept && (order.separatesGroups === true || pairs.some(isBorder));
+}
+
+export interface Sorting {
+  edits: Edit[];
+  /** False where the file also kept an order with other groups, which would now give another result. */
+  isSure: boolean;
+}
+
 /** Uses the first of `orders` that `before` kept, and leaves a file alone that kept none. */
-export function sortImports(before: Source | undefined, after: Source, orders: ImportOrder[]): Edit[] {
-  const eol = /\r?\n/.exec(after.text)?.[0] ?? '\n';
-  for (const order of orders) {
+export function sortImports(before: Source | undefined, after: Source, orders: ImportOrder[]): Sorting {
+  const [first, ...others] = orders.flatMap((order) => {
     const [oldRuns, runs] = [before ? runsOf(before, order) : [], runsOf(after, order)];
     const keeps = (lists: Item[][]): boolean => lists.every((it) => isSorted(it, comparing(order)));
     const lists = keeps(oldRuns) ? runs : keeps(oldRuns.flatMap(blocksOf)) ? runs.flatMap(blocksOf) : undefined;
-    if (!lists) continue;
-    const known = new Set(oldRuns.flat().map((it) => it.from));
-    return [
-      ...lists.flatMap((run) => sortRun(run, order, known, eol)),
-      ...sortNames(after, oldRuns.flat(), runs.flat(), orders),
-    ];
-  }
-  return [];
+    const result = lists?.flatMap((it) => it.toSorted(comparing(order)).map(({ start }) => start)).join();
+    return lists ? { order, oldRuns, lists, result } : [];
+  });
+  if (!first) return { edits: [], isSure: true };
+  const { order, oldRuns, lists, result } = first;
+  const eol = /\r?\n/.exec(after.text)?.[0] ?? '\n';
+  const separatesGroups = order.separatesGroups !== false && separatedGroups(oldRuns, order);
+  const known = new Set(oldRuns.flat().map((it) => it.from));
+  return {
+    edits: [
+      ...lists.flatMap((run) => sortRun(run, { ...order, separatesGroups }, known, eol)),
+      ...sortNames(after, oldRuns.flat(), lists.flat(), orders),
+    ],
+    isSure: others.every((it) => it.result === result || it.order.statements !== order.statements),
+  };
 }

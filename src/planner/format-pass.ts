@@ -8,11 +8,11 @@ import { type Formatter, JSON_FILE, PROSE_FILE } from '../format/formatter.js';
 import { linterOrders } from '../format/import-orders.js';
 import { importListEdits } from '../format/import-statements.js';
 import { linterText, typeImportStyle } from '../format/linters.js';
-import { ownCommands } from '../format/own-command.js';
+import { type Fixer, ownCommands } from '../format/own-command.js';
 import { oxfmt } from '../format/oxfmt.js';
 import { prettier } from '../format/prettier.js';
 import { runOxfmt } from '../format/run-oxfmt.js';
-import { sortImports } from '../format/sort-imports.js';
+import { type Sorting, sortImports } from '../format/sort-imports.js';
 import type { Unformatted } from '../plan/plan.js';
 import { parse, SOURCE_FILE, Source } from '../syntax/source.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -41,17 +41,15 @@ function listEdits(files: ConfigFiles, revision: Revision): Edit[] {
   return source ? importListEdits(before, source, style) : [];
 }
 
-function orderEdits(files: ConfigFiles, revision: Revision, formatters: Formatter[]): Edit[] {
+function sortingOf(files: ConfigFiles, revision: Revision, formatters: Formatter[]): Sorting | undefined {
   const { path, before } = revision;
-  if (!SOURCE_FILE.test(path)) return [];
+  if (!SOURCE_FILE.test(path)) return undefined;
   const orders = [...formatters.flatMap((it) => it.importOrder ?? []), ...linterOrders(linterText(files, path))];
-  if (orders.length === 0) return [];
+  if (orders.length === 0) return undefined;
   const original = before === undefined ? undefined : files.workspace.read(path);
   const [old, fresh] = [original && parse(original), parsed(revision)];
-  return fresh && (!old || old instanceof Source) ? sortImports(old, fresh, orders) : [];
+  return fresh && (!old || old instanceof Source) ? sortImports(old, fresh, orders) : undefined;
 }
-
-const STEPS: (typeof orderEdits)[] = [listEdits, orderEdits];
 
 /** The files in which a line under `@ts-expect-error` is split, unless the compiler finds no harm in that. */
 function unsafeToFormat(plain: Revisions, formatting: Revisions, original?: Survey): string[] {
@@ -81,13 +79,20 @@ export function withFormatting(
     .filter((path) => revisions.get(path)?.text && [SOURCE_FILE, JSON_FILE, PROSE_FILE].some((it) => it.test(path)))
     .map((path) => ({ path, formatters: [biome, oxfmt, prettier].flatMap((read) => read(files, path) ?? []) }));
 
-  const sorted = STEPS.reduce((earlier, editsOf) => {
+  const step = (earlier: Revisions, editsOf: (revision: Revision, formatters: Formatter[]) => Edit[]): Revisions => {
     const later = changed.flatMap(({ path, formatters }) => {
       const revision = earlier.get(path) as Revision;
-      return revisionOf(revision, editsOf(files, revision, formatters));
+      return revisionOf(revision, editsOf(revision, formatters));
     });
     return revised(earlier, new Map(later));
-  }, revisions);
+  };
+  const unsorted: { path: string; tool: Fixer }[] = [];
+  const listed = step(revisions, (revision) => listEdits(files, revision));
+  const sorted = step(listed, (revision, formatters) => {
+    const { edits = [], isSure = true } = sortingOf(files, revision, formatters) ?? {};
+    if (!isSure && files.majorOf('eslint', revision.path)) unsorted.push({ path: revision.path, tool: 'eslint' });
+    return edits;
+  });
 
   const jobs = changed
     .filter(({ formatters }) => formatters.length > 0)
@@ -109,5 +114,5 @@ export function withFormatting(
     const isDone = outcome?.isExact && !formatter?.hasPlugins && !unsafe.includes(path);
     return formatter?.isConfigured && !isDone ? { path, tool: formatter.tool } : [];
   });
-  return { revisions: revised(sorted, formatting), unformatted: ownCommands(files, left) };
+  return { revisions: revised(sorted, formatting), unformatted: ownCommands(files, [...unsorted, ...left]) };
 }

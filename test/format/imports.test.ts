@@ -71,6 +71,24 @@ test('a comment behind a statement moves with it', () => {
   expect(sourcesOf(text)).toBe('core\nserver /* The server. */\nzod // Checks arguments.\n./zod3-adapter.js');
 });
 
+test('a shared configuration is known by what it depends on, and the file shows its blank lines', () => {
+  const shared = JSON.stringify({ dependencies: { '@antfu/eslint-config': '^4' } });
+  const [, text] = migrated(
+    ['fs', '', 'server', 'both', 'zod'],
+    { 'node_modules/eslint-config-shop/package.json': shared, 'eslint.config.js': "// 'prefer-top-level'" },
+    { devDependencies: { 'eslint-config-shop': '^1' } },
+  );
+  expect(sourcesOf(text)).toBe('server\n\nnode:fs/promises\n\ncore\nserver\nzod\n\n./zod3-adapter.js');
+});
+
+test('where two orders fit the file and differ now, the linter has the last word', () => {
+  const text = `${LINES.fs}\n${LINES.server}\n${LINES.both}\n${LINES.zod}\n${BODY}`;
+  const manifest = { scripts: { tidy: 'eslint . --fix' }, devDependencies: { eslint: '^9' } };
+  const config = "// 'import/order', 'prefer-top-level'";
+  const { plan } = migrate(project({ 'src/server.ts': text, 'eslint.config.js': config }, manifest));
+  expect(plan.unformatted[0]).toMatchObject({ command: ['npm', 'run', 'tidy'] });
+});
+
 test("a plugin's patterns give the groups", () => {
   const options = {
     singleQuote: true,
