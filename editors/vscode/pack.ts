@@ -1,5 +1,5 @@
-// Packs the extension, with the built language server inside, to editors/vscode/mcp-migrate.vsix.
-import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+// Packs the extension for this platform, with the built language server inside, to editors/vscode/mcp-migrate.vsix.
+import { copyFileSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
@@ -23,14 +23,22 @@ const { metafile } = await build({
   metafile: true,
 });
 writeFileSync('dist/server/node_modules/ts-morph/package.json', '{ "main": "index.cjs" }\n');
-writeFileSync(`dist/${NOTICES_FILE}`, noticesFor(metafile));
 copyFileSync('../../LICENSE', 'dist/LICENSE');
-for (const file of ['cli.cjs', 'lsp.cjs', 'engine.cjs', NOTICES_FILE]) {
-  copyFileSync(`../../dist/${file}`, `dist/server/${file}`);
+for (const file of ['cli.cjs', 'lsp.cjs', 'engine.cjs', 'format.cjs', 'members.cjs', 'declarations', NOTICES_FILE]) {
+  cpSync(`../../dist/${file}`, `dist/server/${file}`, { recursive: true });
 }
+
+// The compiler and the formatter are native programs, which npm has installed for this platform alone.
+const platform = `${process.platform}-${process.arch}`;
+const bindings = readdirSync('../../node_modules/@oxfmt').map((name) => `@oxfmt/${name}`);
+for (const path of ['typescript7/package.json', `@typescript/typescript-${platform}`, 'oxfmt', ...bindings]) {
+  cpSync(`../../node_modules/${path}`, `dist/server/node_modules/${path}`, { recursive: true, dereference: true });
+}
+writeFileSync(`dist/${NOTICES_FILE}`, noticesFor(metafile));
 
 await createVSIX({
   packagePath: 'mcp-migrate.vsix',
+  target: platform,
   dependencies: false,
   allowMissingRepository: true,
   skipLicense: true,

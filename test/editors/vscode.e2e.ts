@@ -23,9 +23,10 @@ const SETTINGS = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
 };
-/** Only the type checker can tell what the call in `ping.ts` is, so the extension must carry that too. */
+/** Only the type checker can tell what the call in `ping.ts` is, so the extension must carry that, and the formatter. */
 const FILES = {
   ...NOTES_ON_ZOD_3,
+  '.prettierrc': '{ "singleQuote": true, "printWidth": 100 }\n',
   'src/ping.ts': `import { server } from './server.js';
 
 Object.preventExtensions(server).tool('ping', async () => ({ content: [] }));
