@@ -61,8 +61,7 @@ const GENERATORS = {
   'registration/callback-types': (file) => (file.source.isTypeScript ? callbackTypes(file) : []),
   'repairs/update-callbacks': (file) => (file.source.isTypeScript ? typedUpdate(file) : []),
   'serving/generated/eras-module': needs(erasModule(ERAS), ERAS),
-  'serving/sessions/handler-helpers': (file) =>
-    file.source.isTypeScript ? Object.values(handlerHelpers).map((helper) => helper(file)) : [],
+  'serving/sessions/handler-helpers': (file) => Object.values(handlerHelpers).map((helper) => helper(file)),
   'zod/adapter': adapter,
   'zod/wrap': (file) => [helperIn(file, asSchema('zod'))],
 };
@@ -73,7 +72,7 @@ const userOf = (extension) => {
   const from = "'@modelcontextprotocol/client'";
   return `${extension === 'cjs' ? `const ${names} = require(${from})` : `import ${names} from ${from}`};
 
-// registerTool( requestInfo Error
+// registerTool( requestInfo Error enableJsonResponse
 const table = { update: Object.freeze };
 table.update({ callback: [auth, registerClient, new StreamableHTTPClientTransport(new URL('http://localhost'))] });
 `;

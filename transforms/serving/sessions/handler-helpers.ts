@@ -1,27 +1,28 @@
-// The two options of a transport that `createMcpHandler` lacks, as functions that are written into the user's file.
+// The two options of a transport that `createMcpHandler` lacks, as generated functions.
 import type { FileContext } from '../../../src/rule/file-context.js';
+import { HelperModule, helperIn, type SharedHelper } from '../../../src/rule/shared-helpers.js';
 
-function typesFor(file: FileContext): (name: string, before?: string) => string {
-  return (name, before = ': ') => (file.source.isTypeScript ? before + file.imports.type(name, 'server') : '');
-}
+const module = new HelperModule('mcp-handlers', /\benableJsonResponse\b|\benableDnsRebindingProtection\b/);
 
-/** `enableJsonResponse`: the handler would answer clients of the 2025 protocol with an event stream. */
-export function jsonHandler(file: FileContext): string {
-  const type = typesFor(file);
-  const value = (name: string): string => file.imports.value(name, 'server');
-  return file.helper(
-    'createJsonMcpHandler',
-    (name) => `/** Like createMcpHandler, but clients of the 2025 protocol get plain JSON and not an event stream. */
-function ${name}(factory${type('McpServerFactory')}, settings${type('CreateMcpHandlerOptions')} = {})${type('McpHttpHandler')} {
-  const handler = ${value('createMcpHandler')}(factory, settings);
+const JSON_HANDLER: SharedHelper = {
+  name: 'createJsonMcpHandler',
+  module,
+  code(name, { doc, type, typed, value }) {
+    const [factory, options, result] = ['McpServerFactory', 'CreateMcpHandlerOptions', 'McpHttpHandler'].map((it) =>
+      type(it, 'server'),
+    );
+    const about = 'Like createMcpHandler, but clients of the 2025 protocol get plain JSON and not an event stream.';
+    return `${doc(about, `@param {${factory}} factory`, `@param {${options}} [settings]`, `@returns {${result}}`)}
+function ${name}(factory${typed(`: ${factory}`)}, settings${typed(`: ${options}`)} = {})${typed(`: ${result}`)} {
+  const handler = ${value('createMcpHandler', 'server')}(factory, settings);
   return {
     ...handler,
     async fetch(request, options) {
-      if (request.method !== 'POST' || !(await ${value('isLegacyRequest')}(request, options?.parsedBody, settings))) {
+      if (request.method !== 'POST' || !(await ${value('isLegacyRequest', 'server')}(request, options?.parsedBody, settings))) {
         return handler.fetch(request, options);
       }
       const server = await factory({ era: 'legacy', requestInfo: request });
-      const transport = new ${value('WebStandardStreamableHTTPServerTransport')}({ ...settings, enableJsonResponse: true });
+      const transport = new ${value('WebStandardStreamableHTTPServerTransport', 'server')}({ ...settings, enableJsonResponse: true });
       await server.connect(transport);
       try {
         return await transport.handleRequest(request, options);
@@ -30,20 +31,20 @@ function ${name}(factory${type('McpServerFactory')}, settings${type('CreateMcpHa
       }
     },
   };
-}`,
-  );
-}
+}`;
+  },
+};
 
-/** `allowedHosts` and `allowedOrigins`. The SDK's own guards ignore the port and the scheme, so they let in more. */
-export function headerChecks(file: FileContext): string {
-  const type = typesFor(file);
-  const lists = file.typed(': () => { allowedHosts?: string[]; allowedOrigins?: string[] }');
-  return file.helper(
-    'withHeaderChecks',
-    (
-      name,
-    ) => `/** Guards against DNS rebinding: answers 403 unless the Host, and the Origin if there is one, are listed. */
-function ${name}(handler${type('McpHttpHandler')}, lists${lists})${type('McpHttpHandler')} {
+const HEADER_CHECKS: SharedHelper = {
+  name: 'withHeaderChecks',
+  module,
+  code(name, { doc, type, typed }) {
+    const handler = type('McpHttpHandler', 'server');
+    const lists = '() => { allowedHosts?: string[]; allowedOrigins?: string[] }';
+    const about =
+      'Guards against DNS rebinding: answers 403 unless the Host, and the Origin if there is one, are listed.';
+    return `${doc(about, `@param {${handler}} handler`, `@param {${lists}} lists`, `@returns {${handler}}`)}
+function ${name}(handler${typed(`: ${handler}`)}, lists${typed(`: ${lists}`)})${typed(`: ${handler}`)} {
   return {
     ...handler,
     async fetch(request, options) {
@@ -57,6 +58,16 @@ function ${name}(handler${type('McpHttpHandler')}, lists${lists})${type('McpHttp
       return Response.json({ jsonrpc: '2.0', error: { code: -32000, message }, id: null }, { status: 403 });
     },
   };
-}`,
-  );
+}`;
+  },
+};
+
+/** `enableJsonResponse`: the handler would answer clients of the 2025 protocol with an event stream. */
+export function jsonHandler(file: FileContext): string {
+  return helperIn(file, JSON_HANDLER);
+}
+
+/** `allowedHosts` and `allowedOrigins`. The SDK's own guards ignore the port and the scheme, so they let in more. */
+export function headerChecks(file: FileContext): string {
+  return helperIn(file, HEADER_CHECKS);
 }
