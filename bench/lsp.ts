@@ -27,9 +27,11 @@ export async function timeLanguageServer(root: string, path: string, text: strin
   const uri = pathToFileURL(join(root, path)).href;
   const untilDiagnostics = (method: string, params: object): Promise<void> =>
     new Promise((done, fail) => {
-      connection.onNotification('textDocument/publishDiagnostics', ({ diagnostics }: PublishDiagnosticsParams) =>
-        diagnostics.length > 0 ? done() : fail(new Error('The server found no v1 use')),
-      );
+      connection.onNotification('textDocument/publishDiagnostics', (published: PublishDiagnosticsParams) => {
+        if (published.uri !== uri) return;
+        if (published.diagnostics.length > 0) done();
+        else fail(new Error('The server found no v1 use'));
+      });
       void connection.sendNotification(method, params);
     });
 

@@ -13,6 +13,7 @@ const BUNDLES: Record<string, string> = {
   format: 'src/format/format-process.ts',
   library: 'src/index.ts',
   lsp: 'src/lsp/language-server.ts',
+  'plan-process': 'src/lsp/plan-process.ts',
   jscodeshift: 'src/jscodeshift/transform.ts',
   planner: 'src/jscodeshift/planner.ts',
   action: 'src/action/run-step.ts',

@@ -18,6 +18,7 @@ import { moduleObjects } from './imports/module-objects.js';
 import { codemodDamage } from './project/codemod-damage.js';
 import { components } from './project/components.js';
 import { projectRules } from './project/index.js';
+import { missingModules } from './project/missing-modules.js';
 import { v1Only } from './project/v1-only.js';
 import { callbackTypes } from './registration/callback-types.js';
 import { completable } from './registration/completable.js';
@@ -110,6 +111,7 @@ export const rules: Rule[] = [
   reflectedMethods,
   derivedCapabilities,
   components,
+  missingModules,
   sharedServer,
   stateless,
 ];

@@ -24,7 +24,16 @@ const { metafile } = await build({
 });
 writeFileSync('dist/server/node_modules/ts-morph/package.json', '{ "main": "index.cjs" }\n');
 copyFileSync('../../LICENSE', 'dist/LICENSE');
-for (const file of ['cli.cjs', 'lsp.cjs', 'engine.cjs', 'format.cjs', 'members.cjs', 'declarations', NOTICES_FILE]) {
+for (const file of [
+  'cli.cjs',
+  'lsp.cjs',
+  'plan-process.cjs',
+  'engine.cjs',
+  'format.cjs',
+  'members.cjs',
+  'declarations',
+  NOTICES_FILE,
+]) {
   cpSync(`../../dist/${file}`, `dist/server/${file}`, { recursive: true });
 }
 

@@ -1,25 +1,25 @@
+// Lists the actions from the quick plan. The edits of a migration come later, from the checked one.
 import {
   type CodeAction,
+  type CodeActionContext,
   CodeActionKind,
   type CodeActionParams,
-  type InitializeParams,
+  CodeActionTriggerKind,
+  DiagnosticSeverity,
   type Position,
-  Range,
-  type WorkspaceEdit,
+  type Range,
 } from 'vscode-languageserver/node';
-import type { Plan, TextEdit } from '../plan/plan.js';
-import { lineEdits } from '../report/line-edits.js';
 import { packageOf, shareOf } from '../report/one-file.js';
-import { heldBackLines } from '../report/run-result.js';
-import { diagnosticOf, SOURCE, shareOfOpen } from './diagnostics.js';
-import type { OpenFile, OpenFiles, Place } from './open-files.js';
+import { diagnosticOf, MIGRATE_PACKAGE, SOURCE } from './diagnostics.js';
+import type { Target } from './migrations.js';
+import type { OpenFile, OpenFiles } from './open-files.js';
+import type { Problems } from './problems.js';
+import { type Client, unsupported, workspaceEdit } from './workspace-edit.js';
 
-const FIX_ALL = `${CodeActionKind.SourceFixAll}.${SOURCE}`;
-const MIGRATE_PACKAGE = 'Migrate this package';
+const { QuickFix, RefactorRewrite, SourceFixAll } = CodeActionKind;
+const FIX_ALL = `${SourceFixAll}.${SOURCE}`;
 
-export const ACTION_KINDS = [CodeActionKind.QuickFix, FIX_ALL, CodeActionKind.RefactorRewrite];
-
-export type Client = Pick<InitializeParams, 'capabilities' | 'clientInfo'>;
+export const ACTION_KINDS = [QuickFix, FIX_ALL, RefactorRewrite];
 
 function isBefore(a: Position, b: Position): boolean {
   return a.line < b.line || (a.line === b.line && a.character < b.character);
@@ -29,94 +29,74 @@ function touches(a: Range, b: Range): boolean {
   return !isBefore(a.end, b.start) && !isBefore(b.end, a.start);
 }
 
+function isAskedFor({ only }: CodeActionContext, kind: string): boolean {
+  return !only || only.some((it) => `${kind}.`.startsWith(it ? `${it}.` : ''));
+}
+
+/** An editor applies every `source.fixAll` on saving, unseen. A migration runs only from a menu, or by its own name. */
+function mayMigrate({ only, triggerKind }: CodeActionContext, kind: string): boolean {
+  if (!only) return true;
+  if (kind !== FIX_ALL) return triggerKind !== CodeActionTriggerKind.Automatic || kind === RefactorRewrite;
+  return only.includes(FIX_ALL) || (triggerKind === CodeActionTriggerKind.Invoked && !only.includes(SourceFixAll));
+}
+
 export class CodeActions {
   constructor(
     private readonly files: OpenFiles,
+    private readonly problems: Problems,
     private readonly client: Client,
   ) {}
 
-  list({ textDocument, range, context: { only } }: CodeActionParams): CodeAction[] {
+  list({ textDocument, range, context }: CodeActionParams): CodeAction[] {
     const file = this.files.get(textDocument.uri);
     if (!file) return [];
-    const wants = (kind: string): boolean => !only || only.some((it) => `${kind}.`.startsWith(it ? `${it}.` : ''));
-    const actions = [
-      ...(wants(CodeActionKind.QuickFix) ? this.quickFixes(file, range) : []),
-      ...(wants(FIX_ALL) ? this.fixAll(file) : []),
-      ...(wants(CodeActionKind.RefactorRewrite) ? this.packageAction(file) : []),
+    const wants = (kind: string): boolean => isAskedFor(context, kind) && mayMigrate(context, kind);
+    const marks = this.problems.marksOf(file.project).of(file.path, file.document.getText());
+    const hasWork = marks.some(({ severity }) => severity === DiagnosticSeverity.Warning);
+    const fixable = marks.filter(({ message }) => String(message).includes(MIGRATE_PACKAGE));
+    const diagnostics = fixable.filter((it) => touches(it.range, range));
+    const fixes = isAskedFor(context, QuickFix) ? this.quickFixes(file, range) : [];
+    const isTheFix = fixes.length === 0 && diagnostics.length > 0 && wants(QuickFix);
+    return [
+      ...fixes,
+      ...(isTheFix ? [{ ...this.packageAction(file), kind: QuickFix, diagnostics }] : []),
+      ...(wants(FIX_ALL) ? this.fileAction(file) : []),
+      ...(wants(RefactorRewrite) && hasWork && !isTheFix ? [this.packageAction(file)] : []),
     ];
-    return actions.filter(
-      ({ disabled }) => !disabled || this.client.capabilities.textDocument?.codeAction?.disabledSupport,
-    );
   }
 
-  /** Fills in the edit of "Migrate this package". `data.uri` is any file of the package, open or not. */
-  resolve(action: CodeAction): CodeAction {
-    if (action.edit || !action.data?.uri) return action;
-    const place = this.files.get(action.data.uri) ?? this.files.locate(action.data.uri);
-    // Edits to closed files carry no version, so they must be made from what is on disk at this moment.
-    place.project.diskChanged();
-    const plan = place.project.plan(packageOf(place.project.plan(), place.path)?.folder, true);
-    const reason = this.refusal(plan);
-    if (reason) return { ...action, disabled: { reason } };
-    const left = plan.findings.filter(({ status }) => status === 'todo').length;
-    const installs = plan.packages.some(({ needsInstall }) => needsInstall);
-    return { ...action, edit: this.workspaceEdit(place, plan.changes), data: { ...action.data, left, installs } };
-  }
-
-  private refusal(plan: Plan): string | undefined {
-    if (plan.changes.length === 0) return heldBackLines({ plan, cwd: plan.root })[0] ?? 'There is nothing to migrate.';
-    const canCreate = this.client.capabilities.workspace?.workspaceEdit?.resourceOperations?.includes('create') ?? true;
-    if (canCreate || plan.changes.every(({ before }) => before !== undefined)) return undefined;
-    return 'The migration adds a file, which this editor cannot do. Run mcp-migrate on the project.';
-  }
-
-  private quickFixes(file: OpenFile, range: Range): CodeAction[] {
-    return shareOfOpen(file).findings.flatMap((finding) => {
-      const diagnostic = diagnosticOf(file, finding);
-      if (!finding.quickFix || !touches(diagnostic.range, range)) return [];
-      const edit = this.bufferEdit(file, finding.quickFix);
-      return { title: `Fix: ${finding.message}`, kind: CodeActionKind.QuickFix, diagnostics: [diagnostic], edit };
+  private quickFixes({ project, path, document }: OpenFile, range: Range): CodeAction[] {
+    const { findings, changes } = project.quickPlan();
+    return findings.flatMap((finding) => {
+      if (finding.path !== path || !finding.quickFix) return [];
+      const diagnostic = diagnosticOf(
+        document,
+        finding,
+        changes.find((it) => it.path === path),
+      );
+      if (!touches(diagnostic.range, range)) return [];
+      const change = { path, before: document.getText(), after: '', edits: finding.quickFix };
+      const edit = workspaceEdit(this.client, this.files, project, [change]);
+      return { title: `Fix: ${finding.message}`, kind: QuickFix, diagnostics: [diagnostic], edit };
     });
   }
 
-  private fixAll(file: OpenFile): CodeAction[] {
-    const { change, obstacle } = shareOf(file.project.plan('.', true), file.path, file.document.getText());
+  private fileAction({ project, path, uri, document }: OpenFile): CodeAction[] {
+    const { change, obstacle } = shareOf(project.quickPlan(), path, document.getText());
     const title = 'Migrate this file';
     if (obstacle) return [{ title, kind: FIX_ALL, disabled: { reason: `Not on its own: ${obstacle}` } }];
     if (!change) return [];
-    const manifestWaits = change.kind === 'source' && packageOf(file.project.plan(), file.path)?.needsInstall;
-    const edit = this.bufferEdit(file, change.edits);
-    return [{ title: manifestWaits ? `${title} (package.json must change too)` : title, kind: FIX_ALL, edit }];
+    const manifestWaits = change.kind === 'source' && packageOf(project.quickPlan(), path)?.needsInstall;
+    const data: Target = { uri, isOneFile: true };
+    return [{ title: manifestWaits ? `${title} (package.json must change too)` : title, kind: FIX_ALL, data }];
   }
 
-  private packageAction(file: OpenFile): CodeAction[] {
-    const { change, obstacle, findings } = shareOfOpen(file);
-    if (!change && !obstacle && findings.every(({ status }) => status === 'notice')) return [];
-    const action = { title: MIGRATE_PACKAGE, kind: CodeActionKind.RefactorRewrite, data: { uri: file.uri } };
-    const reason = packageOf(file.project.plan(), file.path)?.heldBack ?? this.refusal(file.project.plan());
-    if (reason) return [{ ...action, disabled: { reason } }];
-    const resolvesLater =
-      this.client.capabilities.textDocument?.codeAction?.resolveSupport?.properties.includes('edit');
-    return [resolvesLater ? action : this.resolve(action)];
-  }
-
-  private bufferEdit(file: OpenFile, edits: TextEdit[]): WorkspaceEdit {
-    return this.workspaceEdit(file, [{ path: file.path, before: file.document.getText(), after: '', edits }]);
-  }
-
-  private workspaceEdit(from: Place, changes: Omit<Plan['changes'][number], 'kind' | 'needs'>[]): WorkspaceEdit {
-    const edited = changes.map(({ path, before, after, edits }) => {
-      const textDocument = this.files.identify(from, path);
-      if (before !== undefined) return { textDocument, edits: lineEdits(before, edits, textDocument.version !== null) };
-      // Neovim gives a new buffer one empty line, which would end up after the text.
-      const endLine = this.client.clientInfo?.name === 'Neovim' ? 1 : 0;
-      return { textDocument, edits: [{ range: Range.create(0, 0, endLine, 0), newText: after }] };
-    });
-    const created = edited.filter((_, index) => changes[index]?.before === undefined);
-    if (created.length === 0 && !this.client.capabilities.workspace?.workspaceEdit?.documentChanges) {
-      return { changes: Object.fromEntries(edited.map(({ textDocument, edits }) => [textDocument.uri, edits])) };
-    }
-    const creations = created.map(({ textDocument }) => ({ kind: 'create' as const, uri: textDocument.uri }));
-    return { documentChanges: [...creations, ...edited] };
+  private packageAction({ project, path, uri }: OpenFile): CodeAction {
+    const plan = project.quickPlan();
+    const outcome = packageOf(plan, path);
+    const own = plan.changes.filter((it) => packageOf(plan, it.path) === outcome);
+    const reason = outcome?.heldBack ?? unsupported(this.client, own);
+    const data: Target = { uri };
+    return { title: MIGRATE_PACKAGE, kind: RefactorRewrite, data, ...(reason && { disabled: { reason } }) };
   }
 }

@@ -1,12 +1,15 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { PlanOptions } from '../plan/plan.js';
-import { realPathOf } from '../workspace/project-path.js';
+import { loadWorkspace } from '../planner/engine.js';
+import { SCOPE } from '../sdk/packages.js';
+import { isInside, realPathOf } from '../workspace/project-path.js';
 import { locateFile } from '../write/locate-file.js';
-import { Project } from './project.js';
+import { MANIFESTS, Project } from './project.js';
 
-/** A file or folder that the editor named. */
+/** A file that the editor named. */
 export interface Place {
   project: Project;
   path: string;
@@ -17,11 +20,20 @@ export interface OpenFile extends Place {
   document: TextDocument;
 }
 
-/** Matches the editor's documents with the projects that they belong to. */
+const absolute = ({ project, path }: Omit<Place, 'uri'>): string => join(project.root, path);
+const pathIn = ({ root }: Project, file: string): string => relative(root, file).replaceAll('\\', '/');
+
+/** Matches the editor's folders and documents with the projects that they belong to. */
 export class OpenFiles {
-  private readonly projects = new Map<string, Project>();
+  private readonly projectsByRoot = new Map<string, Project>();
   private readonly files = new Map<string, OpenFile>();
   options: PlanOptions = {};
+  /** The editor's folders, as it names them. */
+  folders: string[] = [];
+
+  get projects(): Project[] {
+    return [...this.projectsByRoot.values()];
+  }
 
   get(uri: string): OpenFile | undefined {
     return this.files.get(uri);
@@ -32,10 +44,28 @@ export class OpenFiles {
   }
 
   locate(uri: string): Place {
-    const { root, path } = locateFile(fileURLToPath(uri));
-    const project = this.projects.get(root) ?? new Project(root, this.options);
-    this.projects.set(root, project);
+    const named = fileURLToPath(uri);
+    const { root, path } = locateFile(named);
+    let project = this.projectsByRoot.get(root);
+    if (!project) {
+      const above = resolve(named, ...path.split('/').map(() => '..'));
+      project = new Project(root, realPathOf(above) === root ? above : root, this.options);
+      this.projectsByRoot.set(root, project);
+      for (const file of this.all()) this.share(file);
+    }
     return { project, path, uri };
+  }
+
+  /** Finds the projects in the editor's folders that use the SDK, so that their closed files get marks too. */
+  discover(): void {
+    for (const folder of this.folders.filter((it) => existsSync(it))) {
+      const [disk, real] = [loadWorkspace({ cwd: folder }), realPathOf(folder)];
+      for (const path of disk.paths) {
+        if (!MANIFESTS.includes(basename(path)) || !disk.read(path)?.text.includes(SCOPE)) continue;
+        const file = join(disk.root, path);
+        this.locate(pathToFileURL(isInside(real, file) ? join(folder, relative(real, file)) : file).href);
+      }
+    }
   }
 
   update(document: TextDocument): void {
@@ -43,30 +73,49 @@ export class OpenFiles {
     if (!uri.startsWith('file:') || uri.includes('/node_modules/')) return;
     const file = { ...(this.files.get(uri) ?? this.locate(uri)), document };
     this.files.set(uri, file);
-    file.project.setBuffer(file.path, document.getText());
+    this.share(file);
   }
 
   close(uri: string): void {
     const file = this.files.get(uri);
+    if (!file) return;
     this.files.delete(uri);
-    file?.project.closeBuffer(file.path);
+    for (const project of this.projectsAround(absolute(file))) project.closeBuffer(pathIn(project, absolute(file)));
   }
 
+  /** Forgets the projects that were known only through a file which has been closed. */
   diskChanged(): void {
-    for (const [root, project] of this.projects) {
-      if (project.hasBuffers) project.diskChanged();
-      else this.projects.delete(root);
+    for (const project of this.projects) {
+      const isWanted =
+        this.all().some((file) => file.project === project) ||
+        this.folders.some((it) => isInside(it, project.namedRoot) || isInside(project.namedRoot, it));
+      if (isWanted && existsSync(project.root)) project.diskChanged();
+      else this.projectsByRoot.delete(project.root);
     }
   }
 
-  /** Names another file of the project as the editor would, which may have reached the project through a link. */
-  identify(from: Place, path: string): { uri: string; version: number | null } {
-    const open = this.all().find((file) => file.project === from.project && file.path === path);
+  /** Whether the file's marks come from this project: it is the innermost, and the editor has the file in view. */
+  isShown(project: Project, path: string): boolean {
+    const [innermost] = this.projectsAround(absolute({ project, path })).sort((a, b) => b.root.length - a.root.length);
+    const named = join(project.namedRoot, path);
+    const isInFolder = this.folders.length === 0 || this.folders.some((it) => isInside(it, named));
+    return innermost === project && (isInFolder || !path.includes('/'));
+  }
+
+  /** Names a file of the project as the editor would. */
+  identify(project: Project, path: string): { uri: string; version: number | null } {
+    const open = this.all().find((file) => absolute(file) === absolute({ project, path }));
     if (open) return { uri: open.uri, version: open.document.version };
-    const named = fileURLToPath(from.uri);
-    const suffix = join('/', from.path);
-    const root = named.slice(0, -suffix.length);
-    const isRoot = named.endsWith(suffix) && realPathOf(root) === from.project.root;
-    return { uri: pathToFileURL(join(isRoot ? root : from.project.root, path)).href, version: null };
+    return { uri: pathToFileURL(join(project.namedRoot, path)).href, version: null };
+  }
+
+  private projectsAround(file: string): Project[] {
+    return this.projects.filter(({ root }) => isInside(root, file));
+  }
+
+  /** A project can lie inside another, whose plan then covers its files too. */
+  private share(file: OpenFile): void {
+    for (const project of this.projectsAround(absolute(file)))
+      project.setBuffer(pathIn(project, absolute(file)), file.document.getText());
   }
 }

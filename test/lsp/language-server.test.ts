@@ -44,9 +44,11 @@ test('a quick fix removes its own diagnostic, and is offered only there', async 
 test.each([SEARCH, 'src/take note.ts'])('fixAll migrates just %s, and names the manifest', async (path) => {
   const editor = await startEditor(createFolder(NOTES), { capabilities: {} });
   await editor.type(path, NOTES[path]);
-  const [{ kind, title, edit }] = await editor.actions(path, 'source.fixAll');
+  const [{ kind, title, edit, command }] = await editor.actions(path, 'source.fixAll.mcp-migrate');
   expect([kind, title]).toEqual(['source.fixAll.mcp-migrate', expect.stringContaining('package.json')]);
   expect(editor.applied(NOTES, edit)).toEqual({ ...NOTES, [path]: migrated()[path] });
+  await editor.request('workspace/executeCommand', command);
+  expect(editor.messages).toEqual([{ type: 2, message: expect.stringMatching(/^package.json.* must change too/) }]);
 });
 
 test('a file that needs a new file is left to the package edit, which creates it', async () => {
@@ -83,10 +85,45 @@ test('in a workspace, the package edit leaves the other members alone', async ()
   expect(result['a/package.json']).not.toContain('@modelcontextprotocol/sdk');
 });
 
-test('a manifest that is being typed does not end the server', async () => {
-  const editor = await startEditor(createFolder(NOTES));
-  await editor.type('package.json', '{ "dependencies": ');
-  expect(await editor.type(SEARCH, NOTES[SEARCH])).toEqual([]);
-  await editor.type('package.json', NOTES['package.json']);
-  expect(await editor.type(SEARCH, NOTES[SEARCH])).not.toEqual([]);
+test('saving with source.fixAll migrates nothing, and a menu or the full name does', async () => {
+  const editor = await startEditor(createFolder(NOTES), { options: { typecheck: false } });
+  await editor.type(SEARCH, NOTES[SEARCH]);
+  const offered = async (kind: string, trigger: number) =>
+    (await editor.actions(SEARCH, kind, undefined, trigger)).length;
+  const [invoked, onSave] = [1, 2];
+  expect(await offered('source.fixAll', onSave)).toBe(0);
+  expect(await offered('source.fixAll', invoked)).toBe(0);
+  expect(await offered('source', onSave)).toBe(0);
+  expect(await offered('source', invoked)).toBe(1);
+  expect(await offered('source.fixAll.mcp-migrate', onSave)).toBe(1);
+});
+
+test('files are created and deleted only in an editor that declares it', async () => {
+  const plain = await startEditor(createFolder(NOTES_ON_ZOD_3), { capabilities: {}, options: { zod: 'keep' } });
+  const refused = await plain.migrate(SEARCH);
+  expect([refused.edit, refused.disabled.reason]).toEqual([
+    undefined,
+    expect.stringContaining('adds src/zod3-adapter'),
+  ]);
+
+  const adapted = migrated(NOTES_ON_ZOD_3, ['--zod', 'keep']);
+  const capable = await startEditor(createFolder(adapted), { options: { zod: 'upgrade' } });
+  const result = capable.applied(adapted, (await capable.migrate(SEARCH)).edit);
+  expect(result).toEqual(migrated(adapted, ['--zod', 'upgrade']));
+  expect(Object.keys(result)).not.toContain('src/zod3-adapter.ts');
+});
+
+test.each([
+  ['its own manifest', {}],
+  ['the root', { dependencies: { '@modelcontextprotocol/sdk': '^1.25.0' } }],
+])('a member with no SDK says so, where a sibling gets it from %s', async (_, root) => {
+  const files = {
+    'package.json': JSON.stringify({ workspaces: ['a', 'b'], ...root }),
+    'a/package.json': root.dependencies ? '{"name":"a"}' : NOTES['package.json'],
+    'a/server.ts': NOTES['src/server.ts'],
+    'b/package.json': '{"name":"b"}',
+    'b/plain.ts': NOTES['src/plain.ts'],
+  };
+  const { edit, summary } = await (await startEditor(createFolder(files))).migrate('b/plain.ts');
+  expect([edit, summary.message]).toEqual([undefined, expect.stringContaining('b does not use the MCP SDK v1')]);
 });

@@ -1,4 +1,4 @@
-import { CodeAction, CodeActionKind, type Command, type ExtensionContext, type TextDocument, workspace } from 'vscode';
+import { CodeAction, type Command, type ExtensionContext, type TextDocument, workspace } from 'vscode';
 import { LanguageClient, TransportKind } from 'vscode-languageclient/node';
 
 const LANGUAGES = ['typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
@@ -6,15 +6,16 @@ const LANGUAGES = ['typescript', 'typescriptreact', 'javascript', 'javascriptrea
 /** VS Code would apply the server's edit at once, so the action runs our command, which shows the preview. */
 function withPreview(action: CodeAction | Command, { uri }: TextDocument): CodeAction | Command {
   if (!(action instanceof CodeAction) || action.disabled || !action.kind) return action;
-  if (!CodeActionKind.Refactor.contains(action.kind)) return action;
+  if (action.title !== 'Migrate this package') return action;
   const previewed = new CodeAction(action.title, action.kind);
+  previewed.diagnostics = action.diagnostics;
   previewed.command = { title: action.title, command: 'mcp-migrate.migratePackage', arguments: [uri.toString()] };
   return previewed;
 }
 
 function planOptions(): object {
-  const { zod, partial, stateless } = workspace.getConfiguration('mcp-migrate');
-  return { zod: zod === 'auto' ? undefined : zod, partial, stateless };
+  const { zod, partial, stateless, typecheck } = workspace.getConfiguration('mcp-migrate');
+  return { zod: zod === 'auto' ? undefined : zod, partial, stateless, typecheck };
 }
 
 export async function startClient(context: ExtensionContext): Promise<LanguageClient> {
@@ -27,7 +28,8 @@ export async function startClient(context: ExtensionContext): Promise<LanguageCl
     documentSelector: [
       ...LANGUAGES.map((language) => ({ scheme: 'file', language })),
       // The migration edits these too, so the server must see their unsaved text.
-      { scheme: 'file', pattern: '**/*.{json,yaml,yml}' },
+      { scheme: 'file', pattern: '**/*.{json,jsonc,yaml,yml,md,vue,svelte,astro}' },
+      { scheme: 'file', pattern: '**/{*Dockerfile*,*Containerfile*,.dockerignore}' },
     ],
     initializationOptions: planOptions,
     middleware: {

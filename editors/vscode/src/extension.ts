@@ -3,13 +3,17 @@ import type { LanguageClient } from 'vscode-languageclient/node';
 
 let client: Promise<LanguageClient> | undefined;
 
-async function namesSdk(manifest: Uri): Promise<boolean> {
-  return Buffer.from(await workspace.fs.readFile(manifest)).includes('"@modelcontextprotocol/sdk"');
+const V1 = '"@modelcontextprotocol/sdk"';
+/** v2 counts too, since a migration can leave places to do after it has taken v1 out. */
+const ANY_VERSION = '"@modelcontextprotocol/';
+
+async function namesSdk(manifest: Uri, name = ANY_VERSION): Promise<boolean> {
+  return Buffer.from(await workspace.fs.readFile(manifest)).includes(name);
 }
 
-async function findSdkManifest(): Promise<Uri | undefined> {
+async function findSdkManifest(name = ANY_VERSION): Promise<Uri | undefined> {
   for (const manifest of await workspace.findFiles('**/package.json', '**/node_modules/**')) {
-    if (await namesSdk(manifest)) return manifest;
+    if (await namesSdk(manifest, name)) return manifest;
   }
   return undefined;
 }
@@ -25,7 +29,9 @@ export async function activate(context: ExtensionContext): Promise<void> {
   };
   const migrate = async (uri?: string): Promise<void> => {
     const active = window.activeTextEditor?.document.uri;
-    const target = uri ?? (active?.scheme === 'file' ? active : await findSdkManifest())?.toString();
+    const target =
+      uri ??
+      (active?.scheme === 'file' ? active : ((await findSdkManifest(V1)) ?? (await findSdkManifest())))?.toString();
     if (target) await (await import('./preview.js')).previewMigration(await wake(), target);
     else void window.showInformationMessage('No package here uses the MCP SDK v1.');
   };
