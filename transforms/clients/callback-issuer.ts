@@ -125,7 +125,7 @@ function exchangesOf(subproject: Subproject): Exchange[] {
     ts.isLiteralExpression(node) ||
     isUndefined(node) ||
     node.kind === ts.SyntaxKind.NullKeyword ||
-    /^new Promise(<never>)?\(\(_\w*, /.test(node.getText());
+    /^new Promise(<\w+>)?\(\((_\w*, |\) =>)/.test(node.getText());
   const places = subproject.sharedFact(usesV1) ? sources.flatMap((source) => codesIn(subproject, source)) : [];
   return places.map((exchange) => {
     const { path } = sourceOf(exchange.code);

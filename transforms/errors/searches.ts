@@ -42,7 +42,7 @@ export interface Search {
 const { PlusToken, InstanceOfKeyword } = ts.SyntaxKind;
 const SEARCHES_RECEIVER = /^(includes|startsWith|endsWith|indexOf|lastIndexOf|match|matchAll|search|split)$/;
 const KEEPS_TEXT = /^(to(Locale)?(Lower|Upper)Case|trim(Start|End)?|slice|substring|replace(All)?|normalize|concat)$/;
-const PREFIX = /MCP(.|\\s[+*]?)error|Streamable(.|\\s[+*]?)HTTP(.|\\s[+*]?)error/i;
+const PREFIX = /(?<![a-z])MCP(.|\\s[+*]?)error|Streamable(.|\\s[+*]?)HTTP(.|\\s[+*]?)error/i;
 const NUMBER = /(?<![\d.])32[0-7](\d\d|\\d)(?!\d)/;
 const STATUS = /(?<![\d.])[45](\d\d|0\[|\\d)(?!\d\d)|\bHTTP\b/i;
 const MAY_SEARCH =

@@ -10,17 +10,22 @@ import { callAt } from './places.js';
 const standard = ({ imports }: FileContext): string => imports.type('StandardSchemaWithJSON', 'server');
 
 /** A raw shape is cast to the shape that v2 takes, and anything else to a schema of no known type. */
-function loosened({ trace }: FileContext, config: ts.Node, key: string, through = ''): Change[] {
-  const property = ts.isObjectLiteralExpression(config) ? propertyOf(config, key) : undefined;
-  if (!property) return [];
-  const value = propertyValue(property);
+function loosenedValue(file: FileContext, value: ts.Node, through: string, isBranch = false): Change[] {
+  const { trace } = file;
+  if (ts.isConditionalExpression(value))
+    return [value.whenTrue, value.whenFalse].flatMap((it) => loosenedValue(file, it, through, true));
   const values = trace.shallow(value);
   const orNone = values.includes(UNDEFINED) ? ' | undefined' : '';
-  if (!kindsOf(trace, values).has('shape')) return [castTo(value, (file) => standard(file) + orNone)];
+  const kinds = kindsOf(trace, values);
+  if (!kinds.has('shape')) return isBranch || !(kinds.has('schema') || kinds.has('standard')) ? [] : [castTo(value, (it) => standard(it) + orNone)];
+  if (ts.isObjectLiteralExpression(value) && value.properties.length === 0) return [];
   const module = values.find(isZod)?.module ?? 'zod';
-  return [
-    castTo(value, (file) => `${through}Record<string, ${file.imports.zod(value, module, true)}.ZodType>${orNone}`),
-  ];
+  return [castTo(value, (it) => `${through}Record<string, ${it.imports.zod(value, module, true)}.ZodType>${orNone}`)];
+}
+
+function loosened(file: FileContext, config: ts.Node, key: string, through = ''): Change[] {
+  const property = ts.isObjectLiteralExpression(config) ? propertyOf(config, key) : undefined;
+  return property ? loosenedValue(file, propertyValue(property), through) : [];
 }
 
 export const registrationTypes: Rule = {
@@ -38,7 +43,7 @@ export const registrationTypes: Rule = {
       !call ||
       !config ||
       !handler ||
-      /~standard|jsonSchema|RequestHandlerExtra|sendNotification|\bsignal\b/.test(
+      /jsonSchema|RequestHandlerExtra|sendNotification|\bsignal\b/.test(
         lines
           .slice(1)
           .map((it) => it.slice(0, 60))
@@ -48,6 +53,7 @@ export const registrationTypes: Rule = {
       return undefined;
     const isTool = methodName(call) === 'registerTool';
     const key = isTool ? 'inputSchema' : 'argsSchema';
+    const output = loosened(file, config, 'outputSchema');
     const input = loosened(file, config, key);
     const callback = (it: FileContext): string =>
       `${it.imports.type(isTool ? 'ToolCallback' : 'PromptCallback', 'server')}${input.length > 0 ? `<${standard(it)}>` : ''}`;
@@ -58,7 +64,8 @@ export const registrationTypes: Rule = {
     const isInferred = isFunction(handler) && handler.parameters.some((it) => !it.type);
     const ways = [
       input,
-      loosened(file, config, 'outputSchema'),
+      output,
+      output.length > 0 ? [...input, ...output] : [],
       isInferred ? [] : [retyped],
       isInferred ? [] : [...input, retyped],
       loosened(file, config, key, 'object as '),

@@ -90,6 +90,8 @@ function serversMadeIn({ documents, project, trace }: Subproject): ts.Node[] {
 function isKept(subproject: Subproject, expression: ts.Node, calls: ts.Node[] = [], depth = 0): boolean {
   const { trace } = subproject;
   const node = withoutAwait(expression);
+  // A test's factory may hand out one stand-in again and again.
+  if (isInTest(node)) return false;
   const of = (inner: ts.Node, within = calls): boolean => depth < 8 && isKept(subproject, inner, within, depth + 1);
   const lasts = (variable: Variable): boolean =>
     !isWithin(variable.declaration, calls) && !isPerRequest(subproject, variable);
