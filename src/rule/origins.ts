@@ -22,7 +22,7 @@ import {
 } from '../syntax/nodes.js';
 import { declarationsOf, referencesTo } from '../syntax/scope.js';
 import { sourceOf } from '../syntax/source.js';
-import { exportedTargets, follow, nodesOf, type Target, type Tracer } from '../trace/index.js';
+import { exportedTargets, follow, MOCKED, nodesOf, type Target, type Tracer } from '../trace/index.js';
 import { closure } from '../workspace/import-graph.js';
 
 /** The nodes one step back. Undefined at an origin, and the node itself among them where only some are known. */
@@ -132,7 +132,9 @@ function stepBack(trace: Tracer, node: ts.Node): Step {
   if (isAccess(node)) return memberOf(trace, node.expression, accessedName(node));
   if (ts.isNewExpression(node)) return keyOf(node.expression) === 'Promise' ? resolvedWith(trace, node) : undefined;
   if (!ts.isCallExpression(node)) return undefined;
-  const callees = trace.values(node.expression).filter(({ kind }) => kind !== 'declared' && kind !== 'primitive');
+  const callees = trace
+    .values(node.expression)
+    .filter((it) => it.kind !== 'declared' && it.kind !== 'primitive' && it !== MOCKED);
   const functions = nodesOf(callees, isFunction);
   const results = functions.length === callees.length ? functions.flatMap(returnedBy) : [];
   return results.length > 0 ? results : undefined;

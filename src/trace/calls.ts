@@ -25,6 +25,7 @@ import {
   deferred,
   type ExternalValue,
   isSettled,
+  MOCKED,
   NO_BINDINGS,
   STRING,
   UNKNOWN,
@@ -148,6 +149,7 @@ export function resultOf(trace: Tracer, value: Value, call?: Invocation): Value[
     case 'declared':
       return signaturesOf(value.node).flatMap((signature) => signatureResult(trace, signature, value.bindings, call));
     case 'node':
+      if (ts.isCallExpression(value.node)) return [MOCKED];
       return ts.isFunctionLike(value.node) ? signatureResult(trace, value.node, NO_BINDINGS, call) : [UNKNOWN];
     case 'module':
       return (value.source ? wholeExport(value.source) : []).flatMap((node) =>

@@ -49,6 +49,8 @@ export const UNKNOWN: Value = { kind: 'unknown' };
 export const UNREADABLE: Value = { kind: 'unknown' };
 /** Comes from a module whose name is computed. */
 export const COMPUTED: Value = { kind: 'unknown' };
+/** Comes from a mock function, and so exists only in tests. */
+export const MOCKED: Value = { kind: 'unknown' };
 export const STRING: Value = { kind: 'primitive', type: 'string' };
 export const NUMBER: Value = { kind: 'primitive', type: 'number' };
 export const BOOLEAN: Value = { kind: 'primitive', type: 'boolean' };

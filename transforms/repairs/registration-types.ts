@@ -17,7 +17,10 @@ function loosenedValue(file: FileContext, value: ts.Node, through: string, isBra
   const values = trace.shallow(value);
   const orNone = values.includes(UNDEFINED) ? ' | undefined' : '';
   const kinds = kindsOf(trace, values);
-  if (!kinds.has('shape')) return isBranch || !(kinds.has('schema') || kinds.has('standard')) ? [] : [castTo(value, (it) => standard(it) + orNone)];
+  if (!kinds.has('shape'))
+    return isBranch || !(kinds.has('schema') || kinds.has('standard'))
+      ? []
+      : [castTo(value, (it) => standard(it) + orNone)];
   if (ts.isObjectLiteralExpression(value) && value.properties.length === 0) return [];
   const module = values.find(isZod)?.module ?? 'zod';
   return [castTo(value, (it) => `${through}Record<string, ${it.imports.zod(value, module, true)}.ZodType>${orNone}`)];

@@ -2,12 +2,14 @@
 import { ts } from 'ts-morph';
 import { type Code, quoteAt } from '../../../src/edit/statements.js';
 import {
+  accessedName,
   accessOn,
   callOf,
   contains,
   enclosingFunction,
   isAccess,
   isCondition,
+  isOperation,
   methodName,
 } from '../../../src/syntax/nodes.js';
 import { ancestorsOf, itemIn, itemOf, itemsOf, withAwait } from '../../../src/syntax/statements.js';
@@ -55,6 +57,21 @@ export function buildServerAt(factories: Factories, shared: ts.Node): void {
   });
 }
 
+/** Whether this is `current = transport`, where `current` is only ever tested and closed. */
+function isKeptForShutdown({ parent }: ts.Node): boolean {
+  const isCopy = isOperation(parent, ts.SyntaxKind.EqualsToken) && ts.isExpressionStatement(parent.parent);
+  const copy = isCopy ? variableOf(parent.left) : undefined;
+  if (!copy || isExported(copy) || copy.owner) return false;
+  // With another value besides, as for stdio, the code that closes it keeps its meaning and its types.
+  const isOnlyClosed = (read: ts.Node): boolean => {
+    const access = accessOn(read);
+    return access
+      ? accessedName(access) === 'close'
+      : isCondition(read) || isOperation(read.parent, ts.SyntaxKind.InKeyword);
+  };
+  return valuesOf(copy).filter(ts.isExpression).length > 1 && readsOf(copy).every(isOnlyClosed);
+}
+
 /** Replaces one transport for all requests with a function that makes a server and a transport for each. */
 export function serveEachRequest(factories: Factories, { creation, call, server, kind }: Served): void {
   const { rewrite } = factories;
@@ -66,6 +83,10 @@ export function serveEachRequest(factories: Factories, { creation, call, server,
   const calls = new Map<string | undefined, ts.CallExpression[]>();
   for (const reference of [...readsOf(variable), ...outsideReferences(subproject.trace, variable)]) {
     if (withAwait(reference).parent === call) continue;
+    if (isKeptForShutdown(reference)) {
+      rewrite.drop(itemOf(reference));
+      continue;
+    }
     const access = accessOn(reference);
     const use = access && callOf(access);
     const name = use && methodName(use);
