@@ -8,5 +8,5 @@ const jobs = [
 ] as const;
 
 export function addJobs(server: McpServer) {
-  for (const job of jobs) server.registerTool(job.name, { inputSchema: z.object(job.shape) as StandardSchemaWithJSON }, job.run as ToolCallback<StandardSchemaWithJSON>);
+  for (const job of jobs) server.registerTool(job.name, { inputSchema: z.object(job.shape) }, job.run as ToolCallback<StandardSchemaWithJSON>);
 }
