@@ -13,10 +13,16 @@ export async function start(isLocal) {
     await server.connect(current);
     return;
   }
-  const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
-  await server.connect(transport);
-  current = transport;
-  createServer((req, res) => transport.handleRequest(req, res)).listen(3000);
+
+  async function handleMcpRequest(req, res, body) {
+    const server = build();
+    const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: undefined });
+    res.on('close', () => void server.close());
+    await server.connect(transport);
+    await transport.handleRequest(req, res, body);
+  }
+
+  createServer((req, res) => handleMcpRequest(req, res)).listen(3000);
 }
 
 process.on('SIGTERM', () => current?.close());

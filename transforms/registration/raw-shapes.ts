@@ -51,14 +51,12 @@ does a zod 4 shape that a test records.`,
   *check(file): Iterable<Report> {
     const { source, layout, subproject } = file;
     const places = subproject.fact(configPlacesBySource).get(source) ?? [];
+    const isWatched = (call: ts.CallExpression): boolean =>
+      subproject.fact(watchedMethods).includes(methodName(call) ?? '');
     const isInline = (place: SchemaPlace): boolean => !place.isDistant;
 
     for (const place of places.filter(isInline)) {
-      if (
-        subproject.fact(watchedMethods).includes(methodName(place.call) ?? '') &&
-        !flavourOf(file, place.values).adapter
-      )
-        continue;
+      if (isWatched(place.call) && !flavourOf(file, place.values).adapter) continue;
       const wrapper = wrapperOf(file, place.node, place);
       if (!wrapper || file.isDropped(place.node)) continue;
       const isShorthand = ts.isShorthandPropertyAssignment(place.node.parent);
@@ -79,7 +77,7 @@ does a zod 4 shape that a test records.`,
         (place) =>
           flavourOf(file, place.values).adapter ||
           methodName(call) === 'update' ||
-          (place.node === config && wrapperOf(file, call, place)),
+          (place.node === config && !isWatched(call) && wrapperOf(file, call, place)),
       );
       const byKey = new Map(needy.map((place) => [place.key, place]));
       if (byKey.size === 0) continue;

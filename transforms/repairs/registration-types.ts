@@ -4,7 +4,7 @@ import type { FileContext } from '../../src/rule/file-context.js';
 import type { Change, Repair, Rule } from '../../src/rule/rule.js';
 import { isCast, isFunction, methodName, propertyOf, propertyValue } from '../../src/syntax/nodes.js';
 import { isZod, kindsOf, UNDEFINED } from '../../src/trace/index.js';
-import { castTo, DOES_NOT_FIT } from './casts.js';
+import { castTo, DOES_NOT_FIT, type TypeText } from './casts.js';
 import { callAt } from './places.js';
 
 const standard = ({ imports }: FileContext): string => imports.type('StandardSchemaWithJSON', 'server');
@@ -58,11 +58,13 @@ export const registrationTypes: Rule = {
     const key = isTool ? 'inputSchema' : 'argsSchema';
     const output = loosened(file, config, 'outputSchema');
     const input = loosened(file, config, key);
-    const callback = (it: FileContext): string =>
-      `${it.imports.type(isTool ? 'ToolCallback' : 'PromptCallback', 'server')}${input.length > 0 ? `<${standard(it)}>` : ''}`;
-    const retyped: Change = isCast(handler)
-      ? [handler.type, (it) => replace(handler.type, callback(it))]
-      : castTo(handler, callback);
+    const isDistant = !ts.isObjectLiteralExpression(config);
+    const callback = (it: FileContext, hasSchema = input.length > 0): string =>
+      `${it.imports.type(isTool ? 'ToolCallback' : 'PromptCallback', 'server')}${hasSchema ? `<${standard(it)}>` : ''}`;
+    const retypedAs = (type: TypeText): Change =>
+      isCast(handler) ? [handler.type, (it) => replace(handler.type, type(it))] : castTo(handler, type);
+    const retyped = retypedAs(callback);
+    const whole = castTo(config, (it) => `object as { ${key}: ${standard(it)} }`);
     // A cast would take away the types that such a handler's parameters get from the schema.
     const isInferred = isFunction(handler) && handler.parameters.some((it) => !it.type);
     const ways = [
@@ -72,6 +74,7 @@ export const registrationTypes: Rule = {
       isInferred ? [] : [retyped],
       isInferred ? [] : [...input, retyped],
       loosened(file, config, key, 'object as '),
+      isDistant && !isInferred ? [whole, retypedAs((it) => callback(it, true))] : [],
     ];
     return { at: call, message: 'v2 types a registration more strictly', ways };
   },

@@ -62,14 +62,21 @@ function isKeptForShutdown({ parent }: ts.Node): boolean {
   const isCopy = isOperation(parent, ts.SyntaxKind.EqualsToken) && ts.isExpressionStatement(parent.parent);
   const copy = isCopy ? variableOf(parent.left) : undefined;
   if (!copy || isExported(copy) || copy.owner) return false;
+  const others = valuesOf(copy).filter((value) => value.parent !== parent);
+  const followsAnotherValue = (read: ts.Node): boolean =>
+    others.some((value) => {
+      const list = itemOf(value).parent;
+      const isSameCall = enclosingFunction(value) === enclosingFunction(read);
+      return isSameCall && value.end <= read.pos && contains(list, read) && !contains(list, parent);
+    });
   // With another value besides, as for stdio, the code that closes it keeps its meaning and its types.
   const isOnlyClosed = (read: ts.Node): boolean => {
     const access = accessOn(read);
     return access
       ? accessedName(access) === 'close'
-      : isCondition(read) || isOperation(read.parent, ts.SyntaxKind.InKeyword);
+      : isCondition(read) || isOperation(read.parent, ts.SyntaxKind.InKeyword) || followsAnotherValue(read);
   };
-  return valuesOf(copy).filter(ts.isExpression).length > 1 && readsOf(copy).every(isOnlyClosed);
+  return others.length > 0 && readsOf(copy).every(isOnlyClosed);
 }
 
 /** Replaces one transport for all requests with a function that makes a server and a transport for each. */
