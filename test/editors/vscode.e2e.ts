@@ -182,5 +182,7 @@ test('an unticked adapter is named and restored, and what is left can be shown, 
   const place = page.locator('.markers-panel .monaco-list-row', { hasText: 'To do by hand' });
   await place.waitFor();
   await page.reload();
+  await page.locator('.editor-instance .view-line').first().waitFor();
+  await runCommand(page, 'Problems: Focus on Problems View');
   await place.waitFor();
 });

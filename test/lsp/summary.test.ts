@@ -42,11 +42,19 @@ test('a move to zod 4 is finished by a later run, if package.json was unticked',
 });
 
 test('an unticked file of helpers is restored from the edit that had it', async () => {
-  const reader = (name: string) => `import { McpError } from '@modelcontextprotocol/sdk/types.js';
+  const caller = `import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { McpError } from '@modelcontextprotocol/sdk/types.js';
 
-export const ${name} = (error: unknown) => (error instanceof McpError ? error.code + 1 : 0);
+export async function isUp(client: Client) {
+  try {
+    return Boolean(await client.ping());
+  } catch (error) {
+    if (error instanceof McpError) return false;
+    throw error;
+  }
+}
 `;
-  const files = { ...NOTES, 'src/a.ts': reader('nextCode'), 'src/b.ts': reader('otherCode') };
+  const files = { ...NOTES, 'src/a.ts': caller, 'src/b.ts': caller };
   const { root, editor, summary } = await migrate(files, {}, ['src/mcp-errors.ts']);
   expect(summary.message).toContain('Missing: src/mcp-errors.ts');
   await editor.marks('src/a.ts').toContain('that file is missing');
