@@ -233,3 +233,12 @@ test.each([
   const { plan } = migrate({ 'package.json': manifest(), 'main.js': SERVER + code });
   expect(left(plan).filter((it) => it.includes('todo'))).toEqual([]);
 });
+
+test('a file of stand-ins for the types of v1 goes, and one that has more keeps the rest', () => {
+  const standIn = `declare module '${V1}/server/mcp.js' {\n  export class McpServer {}\n}\n`;
+  const other = "declare module 'legacy';\n";
+  const files = { 'main.js': SERVER, 'only.d.ts': `${standIn}\n${standIn}`, 'more.d.ts': other + standIn };
+  const { plan, after } = migrate({ 'package.json': manifest(), ...files });
+  expect(plan.changes.filter(({ deleted }) => deleted).map(({ path }) => path)).toEqual(['only.d.ts']);
+  expect(after['more.d.ts']).toBe(other);
+});

@@ -5,8 +5,9 @@ import type { Report, Rule } from '../../src/rule/rule.js';
 import { isV1Specifier } from '../../src/sdk/packages.js';
 import { METHODS } from '../../src/sdk/protocol.js';
 import { v1ExportsOf } from '../../src/sdk/v1-exports.js';
-import { contains, EQUALS, isOperation, keyOf, methodName, propertyValue, stringOf } from '../../src/syntax/nodes.js';
+import { keyOf, methodName } from '../../src/syntax/nodes.js';
 import { destinationOf, lacking } from '../imports/destinations.js';
+import { fakedSchemaKeys } from './faked-schemas.js';
 import { merged, renames, type Share } from './merged-mock.js';
 import { type ModuleMock, moduleMocksIn, spreadsOriginal } from './mock-factories.js';
 
@@ -47,22 +48,6 @@ function standsAsItIs([share, another]: Share[], all: Share[]): boolean {
     all.filter((it) => it.mock === mock).length === 1 &&
     (mock.exports?.properties.some((it) => spreadsOriginal(mock, it)) ?? false)
   );
-}
-
-/** A test that fakes a schema with a string finds its handler by that string, where the code now passes the method. */
-function fakedSchemaKeys({ source, layout }: FileContext, { exports, statement }: ModuleMock): Edit[] {
-  return (exports?.properties ?? []).flatMap((property) => {
-    const [method, fake] = [METHODS[keyOf(property.name) ?? ''], stringOf(propertyValue(property))];
-    const isKey = ({ parent }: ts.Node): boolean =>
-      isOperation(parent, ...EQUALS) ||
-      ts.isElementAccessExpression(parent) ||
-      /^(get|toHaveBeen\w*CalledWith)$/.test(methodName(parent) ?? '');
-    const uses =
-      method && fake
-        ? source.named(fake).filter((it) => ts.isStringLiteralLike(it) && !contains(statement, it) && isKey(it))
-        : [];
-    return uses.map((use) => replace(use, layout.string(method as string)));
-  });
 }
 
 export const moduleMocks: Rule = {
@@ -106,7 +91,9 @@ mock on top of the real package.`,
           ),
         );
     }
-    fix.push(...mocks.flatMap((mock) => fakedSchemaKeys(file, mock)));
+    const keys = mocks.flatMap((mock) => fakedSchemaKeys(file, mock));
+    fix.push(...keys.flatMap((key) => key.fix ?? []));
+    yield* keys.filter((key) => !key.fix);
     if (mocks[0] && fix.length > 0) yield { at: mocks[0].specifier, message, fix };
     for (const specifier of source.sdkStrings) {
       if (!isV1Specifier(specifier.text) || !/^(unmock|doUnmock|dontMock)$/.test(methodName(specifier.parent) ?? ''))
