@@ -16,6 +16,7 @@ import { CONTEXT_BRIDGE, WHOLE_BRIDGE } from '../../transforms/bridges/bridge-mo
 import * as clientHelpers from '../../transforms/clients/helpers.js';
 import * as errorHelpers from '../../transforms/errors/helpers.js';
 import { requestInfoHelper } from '../../transforms/handlers/request-info.js';
+import { EVENT_STORE } from '../../transforms/imports/event-store.js';
 import { onlyAt } from '../../transforms/project/upgrades/route-handlers.js';
 import { CALLBACK_TYPES } from '../../transforms/registration/callback-types.js';
 import { updateCallbacks } from '../../transforms/repairs/update-callbacks.js';
@@ -57,6 +58,7 @@ const GENERATORS = {
   'clients/helpers': helpers(clientHelpers),
   'errors/helpers': helpers(errorHelpers),
   'handlers/request-info': (file) => [requestInfoHelper(file)],
+  'imports/event-store': needs(EVENT_STORE, ['InMemoryEventStore']),
   'project/upgrades/route-handlers': (file) => [onlyAt(file)],
   'registration/callback-types': (file) => (file.source.isTypeScript ? callbackTypes(file) : []),
   'repairs/update-callbacks': (file) => (file.source.isTypeScript ? typedUpdate(file) : []),

@@ -7,6 +7,7 @@ import { isSdkSpecifier, isV1Specifier } from '../../src/sdk/packages.js';
 import { findMisplaced } from '../../src/sdk/v1-exports.js';
 import { isNameTaken, referencesTo } from '../../src/syntax/scope.js';
 import { destinationOf, lacking } from './destinations.js';
+import { EVENT_STORE, STORE_NAME } from './event-store.js';
 
 function liveReferences(file: FileContext, { node }: Binding): ts.Identifier[] {
   return node && !ts.isExportSpecifier(node)
@@ -25,7 +26,7 @@ export const imports: Rule = {
   summary: 'Import each name from the v2 package that has it',
   details: `v2 is split into \`server\`, \`client\`, \`core\`, \`node\`, \`express\` and \`server-legacy\`. This covers \`import\`,
 \`export … from\`, and destructured \`require\` and \`import()\`. A renamed export is renamed in the file, unless that name is taken
-or other files import it from here. What v2 lacks stays on v1 and is reported.`,
+or other files import it from here. The \`InMemoryEventStore\` of v1's examples becomes a small generated file. What else v2 lacks stays on v1 and is reported.`,
   after: ['export-star', 'import-types', 'module-objects'],
   *check(file): Iterable<Report> {
     const { source, layout } = file;
@@ -45,6 +46,15 @@ or other files import it from here. What v2 lacks stays on v1 and is reported.`,
         const references = liveReferences(file, binding);
         if (!destination) {
           if (references.length === 0 && list.form !== 'export') continue;
+          if (
+            binding.imported === STORE_NAME &&
+            list.form !== 'export' &&
+            ts.isSourceFile(statement?.parent ?? specifier)
+          ) {
+            const local = file.imports.need(EVENT_STORE, STORE_NAME, false, binding.local);
+            fix.push(...references.map((reference) => replace(reference, local)));
+            continue;
+          }
           bindings.push(binding);
           yield { at: binding.node ?? specifier, ...lacking(specifier.text, binding.imported) };
           continue;

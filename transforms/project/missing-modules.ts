@@ -1,4 +1,5 @@
 // A preview lets the user leave out a generated file and keep the code that imports it.
+
 import { posix } from 'node:path';
 import type { ts } from 'ts-morph';
 import { replace } from '../../src/edit/edits.js';
@@ -8,13 +9,14 @@ import type { GeneratedModule } from '../../src/rule/generated.js';
 import type { Report, Rule } from '../../src/rule/rule.js';
 import { referencesTo } from '../../src/syntax/scope.js';
 import { CONTEXT_BRIDGE, WHOLE_BRIDGE } from '../bridges/bridge-module.js';
+import { EVENT_STORE } from '../imports/event-store.js';
 import { CALLBACK_TYPES } from '../registration/callback-types.js';
 import { ADAPTER_NAME, ADAPTERS, adapterNeeds } from '../zod/adapter.js';
 import { zodPlan } from '../zod/decision.js';
 
 const NAMES = [
   ADAPTER_NAME,
-  ...[CONTEXT_BRIDGE, WHOLE_BRIDGE, CALLBACK_TYPES].map(({ name }) => name),
+  ...[CONTEXT_BRIDGE, WHOLE_BRIDGE, CALLBACK_TYPES, EVENT_STORE].map(({ name }) => name),
   ...['mcp-eras', 'mcp-errors', 'mcp-client-helpers', 'oauth-issuers', 'request-info', 'zod-shapes'],
 ];
 const GENERATED = `/(${NAMES.join('|')})(?:-\\d+)?(?:\\.[cm]?[jt]s)?`;
