@@ -22,7 +22,6 @@ import { OpenFiles } from './open-files.js';
 import { Problems } from './problems.js';
 import { MANIFESTS } from './project.js';
 import { APPLIED_REQUEST, type Summary } from './protocol.js';
-import { summaryOfApplied } from './summary.js';
 import type { Client } from './workspace-edit.js';
 
 const WATCHED = '**/{*.ts,*.tsx,*.mts,*.cts,*.js,*.jsx,*.mjs,*.cjs,*.json,*.jsonc,*.yaml,*.yml,*.md,.gitignore}';
@@ -154,12 +153,10 @@ class LanguageServer {
     });
   }
 
-  private applied(uri: string): Promise<Summary> | null {
+  private applied(uri: string): Promise<Summary | null> {
     this.diskChanged();
-    const { project } = this.files.locate(uri);
-    const plan = this.migrations.offered.get(project);
     this.keepNotices(uri);
-    return plan ? summaryOfApplied(project, plan) : null;
+    return this.migrations.applied(this.files.locate(uri).project);
   }
 
   private keepNotices(uri: string): void {

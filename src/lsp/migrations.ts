@@ -1,14 +1,14 @@
 // Turns "Migrate this file" and "Migrate this package" into edits, from the checked plan.
 import { posix } from 'node:path';
 import type { CancellationToken, CodeAction, Connection } from 'vscode-languageserver/node';
-import type { FileChange, Plan } from '../plan/plan.js';
+import type { FileChange, PackageOutcome, Plan } from '../plan/plan.js';
 import { packageOf, shareOf } from '../report/one-file.js';
 import { isInside } from '../workspace/package.js';
 import type { OpenFiles, Place } from './open-files.js';
 import { withProgress } from './progress.js';
 import type { Project } from './project.js';
 import type { Summary } from './protocol.js';
-import { plainSummary, summaryOf, summaryOfFile } from './summary.js';
+import { plainSummary, summaryOf, summaryOfApplied, summaryOfFile } from './summary.js';
 import { type Client, unsupported, workspaceEdit } from './workspace-edit.js';
 
 /** An editor runs it after the edit of an action, and it shows the summary. */
@@ -34,6 +34,8 @@ function hasWorkIn({ changes, findings, held = [] }: Plan, folder: string): bool
 export class Migrations {
   /** The plan behind the package edit that was handed out last. */
   readonly offered = new WeakMap<Project, Plan>();
+  /** The packages of an edit that was applied in part. The run that completes it has to ask for their install. */
+  private readonly unsettled = new WeakMap<Project, PackageOutcome[]>();
 
   constructor(
     private readonly connection: Connection,
@@ -67,6 +69,15 @@ export class Migrations {
     return { ...action, command, edit: workspaceEdit(this.client, this.files, project, changes) };
   }
 
+  /** Compares the project with the edit that was handed out last. */
+  async applied(project: Project): Promise<Summary | null> {
+    const plan = this.offered.get(project);
+    if (!plan) return null;
+    const summary = await summaryOfApplied(project, plan);
+    this.unsettled.set(project, summary.state === 'missing' ? plan.packages : []);
+    return summary;
+  }
+
   private async ofFile({ project, path }: Place, check: Check): Promise<Offer> {
     const plan = await check('.');
     const { change, obstacle = 'it has nothing that can be migrated' } = shareOf(
@@ -85,7 +96,12 @@ export class Migrations {
     const folder = (hasWorkIn(whole, member) && packageOf(whole, path)?.folder) || member;
     const lost = this.lostFiles(project).filter((it) => isInside(it.path, folder));
     const checked = await check(folder, lost);
-    const plan = { ...checked, changes: [...lost, ...checked.changes] };
+    const owed = (this.unsettled.get(project) ?? []).filter((it) => it.needsInstall && isInside(it.folder, folder));
+    const packages = [
+      ...checked.packages.filter((it) => it.heldBack || !owed.some((other) => other.folder === it.folder)),
+      ...owed,
+    ];
+    const plan = { ...checked, packages, changes: [...lost, ...checked.changes] };
     if (member !== '.' && !hasWorkIn(plan, member)) {
       const message = `There is nothing to migrate: the package in ${member} does not use the MCP SDK v1`;
       return { changes: [], summary: plainSummary('done', message) };

@@ -28,6 +28,7 @@ const SETTINGS = {
   'telemetry.telemetryLevel': 'off',
   'window.dialogStyle': 'custom',
   'editor.codeActionsOnSave': { 'source.fixAll': 'explicit' },
+  'terminal.integrated.defaultProfile.linux': 'bash',
   'editor.minimap.enabled': false,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
@@ -43,7 +44,11 @@ Object.preventExtensions(server).tool('ping', async () => ({ content: [] }));
 };
 const ADAPTER = 'src/zod3-adapter.ts';
 const POLL = { timeout: 60_000, interval: 250 };
-const home = createFolder({ 'data/User/settings.json': JSON.stringify(SETTINGS) });
+const home = createFolder({
+  'data/User/settings.json': JSON.stringify(SETTINGS),
+  // The editor's terminal gets an npm that only writes down what it is asked to do.
+  '.bashrc': 'npm() { echo "$@" > npm.log; }\n',
+});
 let server: ChildProcess;
 let browser: Browser;
 let address: string;
@@ -181,6 +186,8 @@ test('an unticked adapter is named and restored, and what is left can be shown, 
   expect(readFiles(root)[ADAPTER]).toBe(migrated(FILES, ['--zod', 'keep'])[ADAPTER]);
   const place = page.locator('.markers-panel .monaco-list-row', { hasText: 'To do by hand' });
   await place.waitFor();
+  await toast(page, '1 place left to do by hand').getByRole('button', { name: 'Run the install' }).click();
+  await expect.poll(() => readFiles(root)['npm.log'], POLL).toBe('install\n');
   await page.reload();
   await page.locator('.editor-instance .view-line').first().waitFor();
   await runCommand(page, 'Problems: Focus on Problems View');

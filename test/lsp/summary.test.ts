@@ -29,6 +29,7 @@ test.each([[[SEARCH]], [[ADAPTER]], [['package.json']], [[ADAPTER, 'package.json
     expect(summary).toMatchObject({ state: 'missing', installs: [] });
     for (const path of unticked) expect(summary.message).toContain(path);
     await editor.marks(unticked[0] === ADAPTER ? SEARCH : unticked[0]).toContain('Migrate this package');
+    expect((await editor.migrate(SEARCH)).summary.installs).toEqual([{ folder: root, manager: 'npm' }]);
 
     const reloaded = await startEditor(root, { options: { zod: 'keep' } });
     const { edit } = await reloaded.migrate(SEARCH);
