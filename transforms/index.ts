@@ -2,23 +2,49 @@ import type { Rule } from '../src/rule/rule.js';
 import { bridgeContexts } from './bridges/bridge-contexts.js';
 import { bridgeMethods } from './bridges/bridge-methods.js';
 import { unseenCode } from './bridges/unseen-code.js';
-import { clientRules } from './clients/index.js';
-import { errorRules } from './errors/index.js';
+import { callTool } from './clients/call-tool.js';
+import { callbackIssuer } from './clients/callback-issuer.js';
+import { fixedAuthorization } from './clients/fixed-authorization.js';
+import { invalidatedCredentials } from './clients/invalidated-credentials.js';
+import { issuerClaim } from './clients/issuer-claim.js';
+import { listPages } from './clients/list-pages.js';
+import { protections } from './clients/protections.js';
+import { replacedRequest } from './clients/replaced-request.js';
+import { errorShape } from './errors/error-shape.js';
+import { errorText } from './errors/error-text.js';
+import { httpStatus } from './errors/http-status.js';
+import { invalidResults } from './errors/invalid-results.js';
+import { localErrors } from './errors/local-errors.js';
+import { oauthErrors } from './errors/oauth-errors.js';
 import { contextArguments } from './handlers/context-arguments.js';
 import { contextMembers } from './handlers/context-members.js';
 import { contextTypes } from './handlers/context-types.js';
 import { customMethods } from './handlers/custom-methods.js';
+import { declaredCapabilities } from './handlers/declared-capabilities.js';
 import { handlerMethods } from './handlers/handler-methods.js';
+import { patchedSetters } from './handlers/patched-setters.js';
 import { requestHeaders } from './handlers/request-headers.js';
 import { augmentations } from './imports/augmentations.js';
 import { exportStar } from './imports/export-star.js';
 import { importTypes } from './imports/import-types.js';
 import { imports } from './imports/imports.js';
 import { moduleObjects } from './imports/module-objects.js';
+import { aliases } from './project/aliases.js';
 import { codemodDamage } from './project/codemod-damage.js';
+import { codemodMarkers } from './project/codemod-markers.js';
 import { components } from './project/components.js';
-import { projectRules } from './project/index.js';
+import { dependencyUpgrades } from './project/dependency-upgrades.js';
+import { docs } from './project/docs.js';
+import { leftovers } from './project/leftovers.js';
+import { manifest } from './project/manifest.js';
+import { mentions } from './project/mentions.js';
 import { missingModules } from './project/missing-modules.js';
+import { newFiles } from './project/new-files.js';
+import { nodeVersion } from './project/node-version.js';
+import { overrides } from './project/overrides.js';
+import { patches } from './project/patches.js';
+import { toolConfigs } from './project/tool-configs.js';
+import { typescriptVersion } from './project/typescript-version.js';
 import { v1Only } from './project/v1-only.js';
 import { callbackTypes } from './registration/callback-types.js';
 import { completable } from './registration/completable.js';
@@ -27,6 +53,7 @@ import { misplacedConfig } from './registration/misplaced-config.js';
 import { rawShapes } from './registration/raw-shapes.js';
 import { reflectedMethods } from './registration/reflected-methods.js';
 import { registerMethods } from './registration/register-methods.js';
+import { replacedCallbacks } from './registration/replaced-callbacks.js';
 import { serverInterfaces } from './registration/server-interfaces.js';
 import { wrappedMethods } from './registration/wrapped-methods.js';
 import { contentBlocks } from './repairs/content-blocks.js';
@@ -53,8 +80,11 @@ import { fakeServers } from './tests/fake-servers.js';
 import { handMadeContexts } from './tests/hand-made-contexts.js';
 import { moduleMocks } from './tests/module-mocks.js';
 import { storedHandlers } from './tests/stored-handlers.js';
+import { contentKeys } from './types/content-keys.js';
 import { removedTypes } from './types/removed-types.js';
-import { zodRules } from './zod/index.js';
+import { adapterRemoval } from './zod/adapter-removal.js';
+import { zodVersion } from './zod/zod-version.js';
+import { zod3Mixing } from './zod/zod3-mixing.js';
 
 /** Every rule. The order means nothing: a rule says with `after` what it has to follow. */
 export const rules: Rule[] = [
@@ -74,8 +104,24 @@ export const rules: Rule[] = [
   requestHeaders,
   contextTypes,
   contextArguments,
-  ...clientRules,
-  ...errorRules,
+  callTool,
+  listPages,
+  replacedRequest,
+  callbackIssuer,
+  issuerClaim,
+  invalidatedCredentials,
+  fixedAuthorization,
+  replacedCallbacks,
+  patchedSetters,
+  declaredCapabilities,
+  contentKeys,
+  protections,
+  localErrors,
+  httpStatus,
+  oauthErrors,
+  errorText,
+  errorShape,
+  invalidResults,
   toolTables,
   resultTypes,
   structuredContent,
@@ -83,7 +129,9 @@ export const rules: Rule[] = [
   removedTypes,
   extraKeys,
   optionalIds,
-  ...zodRules,
+  zod3Mixing,
+  zodVersion,
+  adapterRemoval,
   allowedOrigins,
   handMadeContexts,
   handMadeTools,
@@ -95,7 +143,19 @@ export const rules: Rule[] = [
   exportStar,
   moduleObjects,
   imports,
-  ...projectRules,
+  dependencyUpgrades,
+  toolConfigs,
+  newFiles,
+  codemodMarkers,
+  leftovers,
+  aliases,
+  manifest,
+  overrides,
+  patches,
+  mentions,
+  typescriptVersion,
+  nodeVersion,
+  docs,
   oldResultForm,
   registrationTypes,
   jsonValues,

@@ -3,9 +3,12 @@ import { applyEdits, EditConflict } from '../edit/apply-edits.js';
 import { type Edit, type Span, spanOf } from '../edit/edits.js';
 import type { TextEdit } from '../plan/plan.js';
 import type { FileContext } from '../rule/file-context.js';
-import { syntaxErrorIn } from '../syntax/source.js';
+import { type Source, syntaxErrorIn } from '../syntax/source.js';
 import { faultNote, type Note } from './notes.js';
 import { originOf, type Revision } from './revisions.js';
+
+/** The last result of each source that parsed. An editor plans after every edit, and most results come out the same. */
+const soundResults = new WeakMap<Source, string>();
 
 export class Draft {
   notes: Note[] = [];
@@ -55,7 +58,10 @@ export class Draft {
       made([], [...this.notes.filter(({ status }) => status !== 'fixed'), faultNote('leftovers', what, offset)]);
     try {
       const revision = made(this.edits, this.notes);
-      const error = this.edits.length > 0 ? syntaxErrorIn(revision) : undefined;
+      const source = this.file?.source;
+      if (this.edits.length === 0 || (source && soundResults.get(source) === revision.text)) return revision;
+      const error = syntaxErrorIn(revision);
+      if (source && !error) soundResults.set(source, revision.text);
       if (!error || (before !== undefined && syntaxErrorIn({ path, text: before }))) return revision;
       return faulty(`The migrated code would not parse (${error.reason})`, originOf(revision, error.offset));
     } catch (error) {

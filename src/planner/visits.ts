@@ -55,7 +55,7 @@ function refusal(project: Project, document: Document): Blocker[] {
     !namesSdk(document) &&
     !(
       NAMES_METHOD.test(isUtf8 ? text : text.replaceAll('\0', '')) &&
-      (project.isInUse(path) || project.graph.importsOf(path).length > 0)
+      (project.mayBeLoaded(path) || project.graph.importsOf(path).length > 0)
     )
   )
     return [];

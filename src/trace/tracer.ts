@@ -13,17 +13,7 @@ import { elementOf, iterated, memberOf } from './members.js';
 import { Memo } from './memo.js';
 import { Reads } from './reads.js';
 import { type Registration, readRegistration } from './registration.js';
-import {
-  deferred,
-  distinct,
-  findSdk,
-  isKnown,
-  isSettled,
-  NO_BINDINGS,
-  type SdkValue,
-  UNKNOWN,
-  type Value,
-} from './values.js';
+import { deferred, distinct, findSdk, isSettled, NO_BINDINGS, type SdkValue, UNKNOWN, type Value } from './values.js';
 
 /** Three answers, since a search may end without one. */
 export type Verdict = 'yes' | 'no' | 'cannot-tell';
@@ -77,12 +67,6 @@ export class Tracer {
   /** Where the value of a node goes, and where it leaves our sight. */
   flow(node: ts.Node): Flow {
     return this.flows(node)[0] ?? { uses: [], escapes: this.budget.isTooDeep ? [{ at: node, whole: node }] : [] };
-  }
-
-  /** Whether an expression may be something that passes `test`. `no` needs every value that it may be to be known. */
-  mayBe(node: ts.Node, test: (value: Value) => boolean): Verdict {
-    const values = this.values(node);
-    return values.some(test) ? 'yes' : isKnown(values) ? 'no' : 'cannot-tell';
   }
 
   /** The thing of the SDK with this path, if the expression may be it. */

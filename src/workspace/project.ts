@@ -4,9 +4,9 @@ import { type Access, assignedTo, isAccess } from '../syntax/nodes.js';
 import type { Document } from '../syntax/source.js';
 import { mayName, type Name, parse, Source } from '../syntax/source.js';
 import { closure, ImportGraph } from './import-graph.js';
+import { escapeRegExp } from './lockfiles.js';
 import { leavesOf, Modules } from './modules.js';
 import { Package } from './package.js';
-import { escapeRegExp } from './versions.js';
 import type { Workspace } from './workspace.js';
 
 const RE_EXPORTS = /\bexport\s*(type\s*)?[*{]|\bexports\b/;
@@ -81,7 +81,7 @@ export class Project {
   }
 
   /** False only for a file that no manifest names and that no import, computed or not, can reach. */
-  isInUse(path: string): boolean {
+  mayBeLoaded(path: string): boolean {
     const pkg = this.packageOf(path);
     const commands = leavesOf([pkg.manifest.bin, pkg.manifest.scripts]).flatMap((command) => command.split(/[\s'"=]+/));
     const run = commands.filter((word) => /[./]/.test(word)).map((word) => this.modules.sourceOfEntry(pkg, word));

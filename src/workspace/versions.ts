@@ -7,8 +7,6 @@ import { escapeRegExp, lockedVersion, npmLockEntry, textLockEntries, versionIn }
 import type { Package } from './package.js';
 import type { Workspace } from './workspace.js';
 
-export { escapeRegExp };
-
 /** What a manifest asks for, with a `catalog:` reference replaced by what the catalog says. */
 export function specifierOf(workspace: Workspace, name: string, declared: string): string {
   return (declared.startsWith('catalog:') && catalogEntry(workspace, declared, name)?.range) || declared;

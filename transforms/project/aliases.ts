@@ -3,9 +3,8 @@ import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
 import { packageNameOf, V1, V2_RANGES } from '../../src/sdk/packages.js';
 import { specifiersOf } from '../../src/workspace/import-graph.js';
 import { type ImportMap, importMapsOf, plainEntry } from '../../src/workspace/import-maps.js';
+import { escapeRegExp } from '../../src/workspace/lockfiles.js';
 import { declaredIn, isInside } from '../../src/workspace/package.js';
-
-import { escapeRegExp } from '../../src/workspace/versions.js';
 
 const NAMES_V1 = new RegExp(`${V1}(?![\\w-])`);
 const mapsOf = ({ project }: Subproject): ImportMap[] => importMapsOf(project.workspace);

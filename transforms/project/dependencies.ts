@@ -1,4 +1,5 @@
 // What each package has to declare once its sources are migrated.
+
 import type { MigratedProject, PackageReport } from '../../src/rule/rule.js';
 import { type Subproject, sdkSpecifiers } from '../../src/rule/subproject.js';
 import { UPGRADES } from '../../src/sdk/dependents.js';
@@ -7,8 +8,9 @@ import type { Document } from '../../src/syntax/source.js';
 import { isTestPath } from '../../src/syntax/source.js';
 import { isBuiltOnV1 } from '../../src/workspace/dependents.js';
 import { specifiersIn } from '../../src/workspace/import-graph.js';
+import { escapeRegExp } from '../../src/workspace/lockfiles.js';
 import { foldersFrom, type Package } from '../../src/workspace/package.js';
-import { escapeRegExp, neededBy } from '../../src/workspace/versions.js';
+import { neededBy } from '../../src/workspace/versions.js';
 import { upgradesMade } from './upgrades/decision.js';
 
 export interface Use {

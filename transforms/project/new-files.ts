@@ -7,8 +7,8 @@ import type { MigratedProject, PackageReport, Rule } from '../../src/rule/rule.j
 import type { Subproject } from '../../src/rule/subproject.js';
 import { keyOf, stringOf } from '../../src/syntax/nodes.js';
 import { parse, Source } from '../../src/syntax/source.js';
+import { escapeRegExp } from '../../src/workspace/lockfiles.js';
 import { isInside } from '../../src/workspace/package.js';
-import { escapeRegExp } from '../../src/workspace/versions.js';
 import { DOCKERFILE, withinTarget } from './dependencies.js';
 import { NEW_FILE_MESSAGE as message, missingCopies, missingExceptions } from './docker-copies.js';
 

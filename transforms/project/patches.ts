@@ -1,6 +1,6 @@
 import type { PackageReport, Rule } from '../../src/rule/rule.js';
 import { V1 } from '../../src/sdk/packages.js';
-import { escapeRegExp } from '../../src/workspace/versions.js';
+import { escapeRegExp } from '../../src/workspace/lockfiles.js';
 import { filesAroundMigration } from './dependencies.js';
 import { upgradesMade } from './upgrades/decision.js';
 
