@@ -89,6 +89,11 @@ function rolesOf(trace: Tracer, method: string, middle: Argument[], handler: Arg
   const sized = (OVERLOADS[method] ?? []).filter((roles) => roles.length === middle.length);
   if (method === 'resource') return sized[0];
   const kinds = middle.map((argument) => kindsOf(trace, argument.values));
+  const [first] = middle;
+  // The tracer does not narrow, as by `typeof it === 'function' ? it() : it`.
+  const isMixed =
+    kinds[0]?.has('text') && [...kinds[0]].some((kind) => !['text', 'unknown', 'undefined'].includes(kind));
+  if (isMixed && first && first.index === undefined && trace.checker.isText(first.node)) kinds[0] = new Set(['text']);
   const fits = (role: Role, index: number): boolean => {
     const known = [...(kinds[index] ?? [])].filter((kind) => kind !== 'undefined');
     // `{}` after a shape can only be meant as annotations.
@@ -98,7 +103,6 @@ function rolesOf(trace: Tracer, method: string, middle: Argument[], handler: Arg
   let possible = sized.filter((roles) => roles.every(fits));
   if (possible.length > 1 && takesArguments(trace, handler))
     possible = possible.filter((roles) => roles.includes('shape'));
-  const [first] = middle;
   if (possible.length > 1 && first && first.index === undefined) {
     const isText = trace.checker.isText(first.node);
     if (isText !== undefined) possible = possible.filter(([role]) => (role === 'description') === isText);

@@ -8,7 +8,7 @@ import { typeUses } from '../../src/rule/type-uses.js';
 import { SCOPE } from '../../src/sdk/packages.js';
 import { descendants, functionReturning, outermost } from '../../src/syntax/nodes.js';
 import { declarationsOf } from '../../src/syntax/scope.js';
-import { findSdk, kindsOf } from '../../src/trace/index.js';
+import { findSdk, kindsOf, type Tracer } from '../../src/trace/index.js';
 import { flavourOf } from '../zod/wrap.js';
 
 const RESULTS: Record<string, string> = { ToolCallback: 'CallToolResult', PromptCallback: 'GetPromptResult' };
@@ -55,12 +55,33 @@ function readsResults({ sources, trace, siblings }: Subproject): boolean {
   );
 }
 
+/** Whether a type parameter may be a shape, or else a schema or nothing, as v1's own was. */
+function isShapeOrOther(trace: Tracer, type: ts.TypeNode | undefined): boolean {
+  if (!type || !ts.isTypeReferenceNode(type) || !ts.isIdentifier(type.typeName)) return false;
+  if (!declarationsOf(type.typeName).some(ts.isTypeParameterDeclaration)) return false;
+  const kinds = kindsOf(trace, trace.type(type));
+  return kinds.has('shape') && kinds.has('schema');
+}
+
+/** Such a type is there to hold the callbacks of different tools, which v2's own types do not allow. */
+function holdsAnyCallback({ sources, trace }: Subproject): boolean {
+  return sources
+    .filter((source) => source.isTypeScript)
+    .flatMap((source) => Object.keys(RESULTS).flatMap((name) => source.named(name)))
+    .some(({ parent }) => ts.isTypeReferenceNode(parent) && isShapeOrOther(trace, parent.typeArguments?.[0]));
+}
+
 function schemaType(file: FileContext, shape: ts.TypeNode): Edit | undefined {
   const values = file.trace.type(shape);
   const kinds = kindsOf(file.trace, values);
   if (kinds.has('standard') || (kinds.size === 1 && kinds.has('undefined'))) return undefined;
   const { module, adapter } = flavourOf(file, values);
   const [open, close] = adapter ? [`${file.imports.need(adapter, 'Zod3', true)}<`, '>'] : ['', ''];
+  if (file.source.isTypeScript && isShapeOrOther(file.trace, shape)) {
+    const [z, type] = [file.imports.zod(shape, module, true), shape.getText()];
+    const ofShape = `${type} extends ${z}.ZodRawShape ? ${open}${z}.ZodObject<${type}>${close}`;
+    return replace(shape, `${ofShape} : ${type} extends ${z}.ZodType ? ${open}${type}${close} : undefined`);
+  }
   if (kinds.has('schema')) return adapter && wrap(shape, open, close);
   if (!file.source.isTypeScript) return wrap(shape, `import(${file.layout.string(module)}).ZodObject<`, '>');
   const name = ts.isTypeReferenceNode(shape) && ts.isIdentifier(shape.typeName) ? shape.typeName : undefined;
@@ -94,7 +115,12 @@ such a callback and uses the result, the types come from a small generated file 
         const [shape] = use.node.typeArguments ?? [];
         const isShape = shape && (use.v1 || kindsOf(file.trace, file.trace.type(shape)).has('shape'));
         const fix = isShape ? [schemaType(file, shape) ?? []].flat() : [];
-        if (use.v1 && name in RESULTS && file.source.isTypeScript && file.subproject.fact(readsResults)) {
+        if (
+          use.v1 &&
+          name in RESULTS &&
+          file.source.isTypeScript &&
+          (file.subproject.fact(readsResults) || file.subproject.fact(holdsAnyCallback))
+        ) {
           const written = file.source.text.slice(use.name.start, use.name.end);
           fix.push(
             replace(
