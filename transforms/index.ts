@@ -71,6 +71,7 @@ import { structuredContent } from './repairs/structured-content.js';
 import { toolTables } from './repairs/tool-tables.js';
 import { twinClasses } from './repairs/twin-classes.js';
 import { typeErrors } from './repairs/type-errors.js';
+import { unionMembers } from './repairs/union-members.js';
 import { updateCallbacks } from './repairs/update-callbacks.js';
 import { allowedOrigins } from './serving/allowed-origins.js';
 import { sharedServer } from './serving/shared-server.js';
@@ -160,6 +161,7 @@ export const rules: Rule[] = [
   registrationTypes,
   jsonValues,
   staleCasts,
+  unionMembers,
   staleDirectives,
   twinClasses,
   libraryChecks,

@@ -2,11 +2,19 @@ import { createServer } from 'node:http';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
+import { z } from 'zod';
 
-const build = () => new McpServer({ name: 'shop', version: '1.0.0' });
+function build() {
+  const server = new McpServer({ name: 'echo', version: '1.0.0' });
+  server.registerTool('echo', { inputSchema: z.object({ text: z.string() }) }, async ({ text }) => ({
+    content: [{ type: 'text', text }],
+  }));
+  return server;
+}
+
 let current;
 
-export async function start(isLocal) {
+async function start(isLocal) {
   const server = build();
   if (isLocal) {
     current = new StdioServerTransport();
@@ -16,7 +24,8 @@ export async function start(isLocal) {
   const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined });
   await server.connect(transport);
   current = transport;
-  createServer((req, res) => transport.handleRequest(req, res)).listen(3000);
+  createServer((req, res) => transport.handleRequest(req, res)).listen(Number(process.env.PORT), '127.0.0.1');
 }
 
-process.on('SIGTERM', () => current?.close());
+process.once('SIGINT', () => current?.close());
+await start(process.argv.includes('--stdio'));

@@ -2,11 +2,19 @@ import { createServer } from 'node:http';
 import { McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
+import { z } from 'zod';
 
-const build = () => new McpServer({ name: 'shop', version: '1.0.0' });
+function build() {
+  const server = new McpServer({ name: 'echo', version: '1.0.0' });
+  server.registerTool('echo', { inputSchema: z.object({ text: z.string() }) }, async ({ text }) => ({
+    content: [{ type: 'text', text }],
+  }));
+  return server;
+}
+
 let current;
 
-export async function start(isLocal) {
+async function start(isLocal) {
   const server = build();
   if (isLocal) {
     current = new StdioServerTransport();
@@ -22,7 +30,8 @@ export async function start(isLocal) {
     await transport.handleRequest(req, res, body);
   }
 
-  createServer((req, res) => handleMcpRequest(req, res)).listen(3000);
+  createServer((req, res) => handleMcpRequest(req, res)).listen(Number(process.env.PORT), '127.0.0.1');
 }
 
-process.on('SIGTERM', () => current?.close());
+process.once('SIGINT', () => current?.close());
+await start(process.argv.includes('--stdio'));

@@ -149,3 +149,9 @@ test('an alias of v1 beside the SDK itself is left alone', () => {
   expect(todo).toEqual([]);
   expect(after['index.js']).not.toBe(SERVER);
 });
+
+test('a build that renames its output holds a file that would gain its first import', () => {
+  const scripts = { build: 'cp *.js out && mv out/index.js out/index.mjs' };
+  const files = { 'package.json': manifest({ scripts }, ZOD_3), 'index.js': ON_ZOD_3 };
+  expect(repository(files).after).toEqual(files);
+});

@@ -77,6 +77,27 @@ function* mapped(subproject: Subproject, added: string[]): Iterable<PackageRepor
   }
 }
 
+const RENAMES_OUTPUT = /\b(mv|rename|renamer)\s.*\.[cm]js\b/;
+
+/** A build that changes extensions works for a file that imports no other, and would break its first import. */
+function* renamed(migrated: MigratedProject, subproject: Subproject): Iterable<PackageReport> {
+  const { pkg, sources, project } = subproject;
+  const [script] = Object.entries(pkg.manifest.scripts ?? {}).find(([, it]) => RENAMES_OUTPUT.test(String(it))) ?? [];
+  const alone = script
+    ? sources.find(({ path }) => migrated.needsOf(path).length > 0 && project.graph.importsOf(path).length === 0)
+    : undefined;
+  if (!alone) return;
+  for (const { value } of settingsNamed(subproject, pkg.manifestPath, script as string).slice(0, 1))
+    yield {
+      path: pkg.manifestPath,
+      at: spanOf(value),
+      message: `This script renames what is built, so ${alone.path} would not find the file that is generated for it`,
+      advice:
+        'Build with no renaming, as with a bundler or from .cts sources, and run again. Or pass --partial and check the build.',
+      blocks: true,
+    };
+}
+
 function* inImages(migrated: MigratedProject): Iterable<PackageReport> {
   const imports = migrated.subprojects.flatMap(({ documents, pkg }) =>
     documents.flatMap(({ path: user }) => migrated.needsOf(user).map((added) => ({ user, added, pkg }))),
@@ -98,11 +119,16 @@ export const newFiles: Rule = {
   id: 'new-files',
   summary: 'Name a generated file where the project lists its files',
   details:
-    'This covers `files` in `package.json`, `COPY` in a Dockerfile, `.dockerignore`, and a `moduleNameMapper` of jest that maps one file at a time.',
+    'This covers `files` in `package.json`, `COPY` in a Dockerfile, `.dockerignore`, and a `moduleNameMapper` of jest that maps one file at a time. A script that renames the built files keeps its package on v1.',
   *checkProject(migrated): Iterable<PackageReport> {
     for (const subproject of migrated.subprojects) {
       const added = [...new Set(subproject.sources.flatMap(({ path }) => migrated.needsOf(path)))];
-      if (added.length > 0) yield* [...published(migrated, subproject, added), ...mapped(subproject, added)];
+      if (added.length > 0)
+        yield* [
+          ...published(migrated, subproject, added),
+          ...mapped(subproject, added),
+          ...renamed(migrated, subproject),
+        ];
     }
     yield* withinTarget(migrated, inImages(migrated), false);
   },

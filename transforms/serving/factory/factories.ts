@@ -8,6 +8,7 @@ import {
   enclosingFunction,
   isAccess,
   isFunction,
+  isOperation,
   returnedBy,
   unwrap,
 } from '../../../src/syntax/nodes.js';
@@ -96,6 +97,15 @@ export function withSuffix(factory: Factory, suffix: Part): Factory {
     suffix,
   ];
   return { ...factory, call, name: undefined };
+}
+
+/** The `this.server = server` by which a constructor keeps its parameter. The methods then need the factory kept too. */
+function storeInConstructor({ declaration, references, owner }: Variable): ts.Node | undefined {
+  if (owner || !ts.isConstructorDeclaration(declaration.parent)) return undefined;
+  const { body } = declaration.parent;
+  const isStored = ({ parent }: ts.Node): boolean =>
+    isOperation(parent, ts.SyntaxKind.EqualsToken) && !!variableOf(parent.left)?.owner && parent.parent.parent === body;
+  return references.find(isStored)?.parent.parent;
 }
 
 interface FactoryOptions {
@@ -265,15 +275,20 @@ export class Factories {
       return factory;
     });
     const isAsync = factories.some((it) => it.isAsync);
-    const name = rewrite.name(variable.owner ?? parameter.parent, ...FACTORY_NAMES);
-    rewrite.replace(parameter.name, name);
+    const stored = storeInConstructor(variable);
+    const owner = stored ? parameter.parent.parent : variable.owner;
+    const name = rewrite.name(owner ?? parameter.parent, ...FACTORY_NAMES);
+    const { source, layout } = rewrite.fileOf(parameter);
+    rewrite.replace(parameter.name, stored && source.isTypeScript ? 'private readonly ' : '', name);
+    if (stored && !source.isTypeScript)
+      rewrite.add('before', stored, { code: () => [layout.code(`this.${name} = ${name};`)] });
     if (parameter.type)
       rewrite.replace(parameter.type, isAsync ? '() => Promise<' : '() => ', parameter.type, isAsync ? '>' : '');
-    const isField = variable.references.some((it) => isAccess(unwrap(it)));
+    const isField = stored || variable.references.some((it) => isAccess(unwrap(it)));
     passFactoryToSiblings(rewrite, parameter, isAsync, this.variables);
     return {
       ...namedFactory(isField ? `this.${name}` : name, isAsync),
-      scope: isField ? variable.owner : parameter.parent,
+      scope: isField ? owner : parameter.parent,
     };
   }
 }
