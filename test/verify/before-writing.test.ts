@@ -56,7 +56,7 @@ test.concurrent('--stateless --verify checks the 2026 era through the route that
 
 test.concurrent('--stateless --verify does not demand it of a server that must keep its sessions', async () => {
   const project = committed(
-    edit(server, '({ text }) => ({', 'async ({ text }) => ({ roots: await server.server.listRoots(),'),
+    edit(server, '({ text }) => ({', 'async ({ text }) => ({ pong: await server.server.ping(),'),
   );
   const { status, stdout } = await project.run('--stateless', '--verify', '--format', 'json');
   expect([status, JSON.parse(stdout).verification.checks.at(-1)]).toEqual([
