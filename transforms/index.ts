@@ -16,6 +16,7 @@ import { httpStatus } from './errors/http-status.js';
 import { invalidResults } from './errors/invalid-results.js';
 import { localErrors } from './errors/local-errors.js';
 import { oauthErrors } from './errors/oauth-errors.js';
+import { completionsCapability } from './handlers/completions-capability.js';
 import { contextArguments } from './handlers/context-arguments.js';
 import { contextMembers } from './handlers/context-members.js';
 import { contextTypes } from './handlers/context-types.js';
@@ -115,6 +116,7 @@ export const rules: Rule[] = [
   replacedCallbacks,
   patchedSetters,
   declaredCapabilities,
+  completionsCapability,
   contentKeys,
   protections,
   localErrors,
