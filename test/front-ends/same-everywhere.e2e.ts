@@ -64,8 +64,8 @@ describe.each([
 
   beforeAll(() => void run(home, 'npm', 'install', ...QUIET, source()));
 
-  test('the package holds only what runs, with its licences, and passes publint', async () => {
-    const expected = ['CHANGELOG.md', 'LICENSE', 'bin', 'dist', 'jscodeshift', 'package.json'];
+  test('the package holds only what runs, with its manual and licences, and passes publint', async () => {
+    const expected = ['CHANGELOG.md', 'LICENSE', 'bin', 'dist', 'docs', 'jscodeshift', 'package.json'];
     expect(
       readdirSync(installed)
         .filter((name) => name !== 'README.md')
