@@ -15,12 +15,12 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import manifest from '../../package.json' with { type: 'json' };
+import { MANIFESTS } from '../workspace/find-root.js';
 import { ACTION_KINDS, CodeActions } from './code-actions.js';
 import { SOURCE } from './diagnostics.js';
 import { Migrations, REPORT_COMMAND, type Target } from './migrations.js';
 import { OpenFiles } from './open-files.js';
 import { Problems } from './problems.js';
-import { MANIFESTS } from './project.js';
 import { APPLIED_REQUEST, type Summary } from './protocol.js';
 import type { Client } from './workspace-edit.js';
 

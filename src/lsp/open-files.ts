@@ -5,9 +5,10 @@ import type { TextDocument } from 'vscode-languageserver-textdocument';
 import type { PlanOptions } from '../plan/plan.js';
 import { loadWorkspace } from '../planner/engine.js';
 import { SCOPE } from '../sdk/packages.js';
+import { MANIFESTS } from '../workspace/find-root.js';
 import { isInside, realPathOf } from '../workspace/project-path.js';
 import { locateFile } from '../write/locate-file.js';
-import { MANIFESTS, Project } from './project.js';
+import { Project } from './project.js';
 
 /** A file that the editor named. */
 export interface Place {

@@ -4,12 +4,10 @@ import type { FileChange, Plan, PlanOptions } from '../plan/plan.js';
 import { loadWorkspace, planMigration, Workspace } from '../planner/engine.js';
 import { SCOPE } from '../sdk/packages.js';
 import type { Document } from '../syntax/source.js';
-import { DENO_CONFIGS } from '../workspace/find-root.js';
+import { MANIFESTS } from '../workspace/find-root.js';
 import { foldersFrom } from '../workspace/package.js';
 import { refuseIfInterrupted } from '../write/journal.js';
 import { type Progress, planApart } from './plan-apart.js';
-
-export const MANIFESTS = ['package.json', ...DENO_CONFIGS];
 
 /** One project as the editor has it: the disk, with the open buffers on top. */
 export class Project {

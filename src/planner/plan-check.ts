@@ -8,7 +8,7 @@ import { Compiler } from '../typecheck/compiler.js';
 import { filesOnV2, filesToCheck, isInstalled } from '../typecheck/files-to-check.js';
 import { withoutOld } from '../typecheck/new-errors.js';
 import { Project } from '../workspace/project.js';
-import { changedPaths, originOf, type Revisions, workspaceWith } from './revisions.js';
+import { changedPaths, originIn, type Revisions, workspaceWith } from './revisions.js';
 import type { Survey } from './survey.js';
 
 export interface PlanError extends CompileError {
@@ -78,10 +78,7 @@ export class PlanCheck {
         path,
         found.filter((it) => it.path === path),
       );
-    const origin = ({ path, start }: CompileError): number => {
-      const revision = revisions.get(path);
-      return revision ? originOf(revision, start) : start;
-    };
+    const origin = originIn(revisions);
     // The v1 that stands in for one that is not installed may be stricter than the project's own.
     const isGuess = ({ path }: CompileError): boolean => revisions.has(path) && !project.packageOf(path).installed(V1);
     const fresh = new Set(

@@ -11,7 +11,7 @@ import { closure } from '../workspace/import-graph.js';
 import { attempt } from './notes.js';
 import { Pass } from './pass.js';
 import type { PlanCheck, PlanError } from './plan-check.js';
-import { changedPaths, originOf, type Revisions, revised } from './revisions.js';
+import { changedPaths, originIn, type Revisions, revised } from './revisions.js';
 import type { Survey } from './survey.js';
 
 /** A place with errors, and the ways to mend it that have not failed yet. The first is the one being tried. */
@@ -118,10 +118,7 @@ export function repair(survey: Survey, before: Repaired, repairing: Repairing): 
         changedPaths(tried),
         sites.map(({ at }) => pathOf(at)),
       );
-      const origin = ({ path, start }: { path: string; start: number }): number => {
-        const revision = tried.get(path);
-        return revision ? originOf(revision, start) : start;
-      };
+      const origin = originIn(tried);
       const claimed = new Set(sites.flatMap((site) => site.errors));
       const others = before.errors.filter((error) => !claimed.has(error));
       for (const error of withoutOld(errors, others, undefined, origin))

@@ -115,3 +115,11 @@ export function blockersIn(revisions: Revisions): Blocker[] {
       ),
   );
 }
+
+/** Where a place in the revised files was before `revisions`. */
+export function originIn(revisions: Revisions): (place: { path: string; start: number }) => number {
+  return ({ path, start }) => {
+    const revision = revisions.get(path);
+    return revision ? originOf(revision, start) : start;
+  };
+}

@@ -1,4 +1,5 @@
 // A bundle of its own: it holds the official client, and is loaded only when a server is to be checked.
+
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Plan } from '../plan/plan.js';
@@ -9,6 +10,7 @@ import { isTestPath } from '../syntax/source.js';
 import { ownerOf } from '../workspace/build-output.js';
 import { findRoot, foldersUpFrom } from '../workspace/find-root.js';
 import type { Project } from '../workspace/project.js';
+import { realPathOf } from '../workspace/project-path.js';
 import { readCalls } from './checks/real-calls.js';
 import { checkTypes } from './checks/types.js';
 import { conclude } from './conclude.js';
@@ -54,12 +56,6 @@ const SERVER_CODE = /@modelcontextprotocol\/(sdk\/)?server/;
 
 function inProject(root: string, path: string): string {
   return relative(root, path).replaceAll(sep, '/') || '.';
-}
-
-/** Resolves links as far as the path exists: an entry may be a file that has not been built. */
-function realPathOf(path: string): string {
-  const existing = [...foldersUpFrom(path)].find(existsSync) ?? path;
-  return join(realpathSync(existing), relative(existing, path));
 }
 
 /** Where to look for the entry: in the one package that a plan changes, or else where the user is. */

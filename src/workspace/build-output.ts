@@ -8,7 +8,7 @@ import type { Project } from './project.js';
 const USUAL_FOLDERS = ['dist', 'build', 'out'];
 const USUAL_OUTPUT = new RegExp(`^(${USUAL_FOLDERS.join('|')})/((esm|cjs|src)/)?`);
 const TYPESCRIPT = /(?<!\.d)\.([cm]?)tsx?$/;
-const BUILT_CODE = /\.([cm]?js|d\.[cm]?ts)$/;
+export const BUILT_CODE = /\.([cm]?js|d\.[cm]?ts)$/;
 
 /** The file that `path` is built from, or `path` itself if that is a source. Output that is committed is no source. */
 export function sourceOfFile(project: Project, path: string): string | undefined {

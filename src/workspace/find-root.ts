@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 
 export const DENO_CONFIGS = ['deno.json', 'deno.jsonc'];
-const MANIFESTS = ['package.json', ...DENO_CONFIGS];
+export const MANIFESTS = ['package.json', ...DENO_CONFIGS];
 
 export function* foldersUpFrom(start: string): Generator<string> {
   for (let folder = start; ; folder = dirname(folder)) {

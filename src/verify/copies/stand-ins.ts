@@ -1,11 +1,10 @@
 // Existing build output says nothing of the sources beside it, so a copy loses it. Whatever names it is led to its source.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { builtFiles, outputFolders } from '../../workspace/build-output.js';
+import { BUILT_CODE, builtFiles, outputFolders } from '../../workspace/build-output.js';
 import { isInside, type Package } from '../../workspace/package.js';
 import type { Copy } from './copy.js';
 
-const BUILT_CODE = /\.([cm]?js|d\.[cm]?ts)$/;
 const DECLARATIONS = /\.d\.[cm]?ts$/;
 
 export function removeOldOutput({ root, project, ignored }: Copy, packages: Package[]): void {
